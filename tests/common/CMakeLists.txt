@@ -1,0 +1,1 @@
+dragnet_test(common_test SOURCES simd_level_test.cc LINK dragnet_common)
