@@ -1,0 +1,30 @@
+// Bulk input is stored in blocks, each named by the SHA-256 of its bytes in hexadecimal. A job's
+// options or a pass's input name the blocks that they need, and a worker fetches only those.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace dragnet {
+
+inline constexpr size_t kMaxBlockBytes = size_t{3} << 20;
+
+using Block = std::shared_ptr<const std::string>;
+
+class BlockReader {
+ public:
+  virtual ~BlockReader() = default;
+  virtual absl::StatusOr<Block> GetBlock(const std::string& name) = 0;
+};
+
+class BlockWriter {
+ public:
+  virtual ~BlockWriter() = default;
+  // Stores at most kMaxBlockBytes, and returns their name.
+  virtual absl::StatusOr<std::string> PutBlock(std::string_view bytes) = 0;
+};
+
+}  // namespace dragnet

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/facts.h"
+
+namespace dragnet {
+
+// Sorts any number of records by bytes and drops repeats, in bounded memory: what does not fit is
+// spilled in sorted runs to nameless files, and merged.
+class RecordSorter {
+ public:
+  static constexpr size_t kDefaultMemory = size_t{48} << 20;
+
+  explicit RecordSorter(std::filesystem::path spill_directory, size_t memory = kDefaultMemory)
+      : directory_(std::move(spill_directory)), memory_(memory) {}
+
+  absl::Status Add(std::string_view record);
+  // Visits the records, with item 0. Call it once, after the last Add.
+  absl::Status Finish(RecordVisitor visit);
+
+ private:
+  struct Entry {
+    uint64_t prefix;  // the first eight bytes, which settle most comparisons
+    uint32_t offset;
+    uint32_t length;
+  };
+  struct Run {
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> file;
+    int merges;  // how many times its records have been merged
+  };
+
+  absl::Status DrainMemory(RecordVisitor visit);
+  absl::Status Spill();
+  absl::Status WriteRun(int merges, absl::FunctionRef<absl::Status(RecordVisitor)> source);
+  absl::Status Merge(std::vector<Run> runs, RecordVisitor visit) const;
+  absl::Status SpillError() const;
+
+  std::filesystem::path directory_;
+  size_t memory_;
+  std::string bytes_;
+  std::vector<Entry> entries_;
+  std::vector<Run> runs_;
+};
+
+}  // namespace dragnet

@@ -1,0 +1,34 @@
+# dragnet_protocol(TARGET [RPC] FILES ... [LINK ...]) compiles dragnet/v1/FILE.proto, to be included
+# as "dragnet/v1/FILE.pb.h": its messages, or with RPC its gRPC stubs.
+function(dragnet_protocol target)
+  cmake_parse_arguments(ARG "RPC" "" "FILES;LINK" ${ARGN})
+  set(out ${PROJECT_BINARY_DIR}/generated)
+  set(suffix pb)
+  set(generator --cpp_out=${out})
+  if(ARG_RPC)
+    set(suffix grpc.pb)
+    set(generator --grpc_out=${out} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  endif()
+  file(MAKE_DIRECTORY ${out})
+  add_library(${target} STATIC)
+  foreach(name IN LISTS ARG_FILES)
+    set(source ${PROJECT_SOURCE_DIR}/proto/dragnet/v1/${name}.proto)
+    set(stem ${out}/dragnet/v1/${name}.${suffix})
+    add_custom_command(OUTPUT ${stem}.cc ${stem}.h DEPENDS ${source} VERBATIM
+      COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto ${generator} ${source})
+    target_sources(${target} PRIVATE ${stem}.cc ${stem}.h)
+  endforeach()
+  target_include_directories(${target} SYSTEM PUBLIC ${out})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf ${ARG_LINK})
+  target_compile_options(${target} PRIVATE -O1)
+  # Message sources reuse file-local names, so they cannot share a unity batch.
+  if(NOT ARG_RPC)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
+endfunction()
+
+dragnet_protocol(dragnet_proto FILES jobs worker)
+dragnet_protocol(dragnet_rpc RPC FILES jobs worker LINK dragnet_proto gRPC::grpc++)
+
+# Each problem's options and answer.
+dragnet_protocol(dragnet_queens_proto FILES queens)
