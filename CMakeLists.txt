@@ -14,6 +14,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(common)
+add_subdirectory(problems)
+add_subdirectory(coordinator)
+add_subdirectory(worker)
+add_subdirectory(client)
 
 if(DRAGNET_TESTS)
   enable_testing()

@@ -32,14 +32,17 @@ struct SearchContext {
   BlockWriter& blocks;  // uploads input
   // False when nothing will read the records: no --output, and no coordinator that keeps them.
   bool records_wanted = false;
-  bool detached = false;  // the command will not wait, so the request's hooks will not be called
+  bool has_output = false;  // --output was given
+  bool detached = false;    // the command will not wait, so the request's hooks will not be called
+  SimdLevel simd = SimdLevel::kPlain;
+  std::function<void(std::string_view message)> warn;  // to standard error
 };
 
 struct JobRequest {
   std::shared_ptr<const google::protobuf::Message> options;  // Problem::Open will get these
   // Optional. Called while the command waits, once for each record that the planner has emitted.
   std::function<absl::Status(std::string_view record)> on_emitted;
-  // Optional. Called when the job is done, before its answer is printed.
+  // Optional. Called when the job is done, after its answer is printed.
   std::function<absl::Status(const google::protobuf::Any& answer, const OutputReader& read)>
       on_done;
 };

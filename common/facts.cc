@@ -23,17 +23,6 @@ bool TakeVarint(std::string_view& in, uint64_t& value) {
 
 }  // namespace
 
-bool Totals::Add(const Totals& other) {
-  bool overflow = false;
-  for (int i = 0; i < kCounters; ++i) {
-    overflow |= __builtin_add_overflow(counts[i], other.counts[i], &counts[i]);
-  }
-  records += other.records;
-  nodes += other.nodes;
-  OfferExample(other.example);
-  return !overflow;
-}
-
 void AppendRecord(uint64_t item, std::string_view record, std::string& packed) {
   AppendVarint(item, packed);
   AppendVarint(record.size(), packed);

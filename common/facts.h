@@ -27,7 +27,16 @@ struct Totals {
   uint64_t nodes = 0;
 
   // False if a count overflowed, which leaves the totals meaningless.
-  [[nodiscard]] bool Add(const Totals& other);
+  [[nodiscard]] bool Add(const Totals& other) {
+    bool overflow = false;
+    for (int i = 0; i < kCounters; ++i) {
+      overflow |= __builtin_add_overflow(counts[i], other.counts[i], &counts[i]);
+    }
+    records += other.records;
+    nodes += other.nodes;
+    OfferExample(other.example);
+    return !overflow;
+  }
   void OfferExample(std::string_view record) {
     if (!record.empty() && (example.empty() || record < example)) example = record;
   }

@@ -34,6 +34,9 @@ struct Pass {
   // The pass is complete at the lowest item that reports a record, once every earlier item is in
   // the ledger. Its totals and output cover just those items.
   bool stop_at_first_record = false;
+  // For campaigns that must not grow on disk. Its records reach OnResult but are never stored, and
+  // its input and ledger are deleted once it is over, so it cannot be audited.
+  bool transient = false;
 };
 
 // What a planner can do. Everything that it does during one call is committed together with the
@@ -52,6 +55,8 @@ class PlannerHost : public BlockReader, public BlockWriter {
 
   // Adds a record of the planner's own to the job's output, where it precedes those of passes.
   virtual absl::Status Emit(std::string_view record) = 0;
+  // The same for a record that a waiting client should see, but that is no part of the output.
+  virtual absl::Status EmitAside(std::string_view record) = 0;
   // Ends the job, closing any open pass. Clients get `answer` as a google.protobuf.Any.
   virtual absl::Status Finish(const google::protobuf::Message& answer) = 0;
 

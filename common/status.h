@@ -31,20 +31,19 @@ inline std::string Message(const absl::Status& status) { return std::string(stat
 
 }  // namespace dragnet
 
-#define DRAGNET_RETURN_IF_ERROR(expression)                                 \
-  do {                                                                      \
-    if (absl::Status dragnet_status = (expression); !dragnet_status.ok()) { \
-      return dragnet_status;                                                \
-    }                                                                       \
-  } while (false)
-
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DRAGNET_JOIN_INNER(a, b) a##b
 #define DRAGNET_JOIN(a, b) DRAGNET_JOIN_INNER(a, b)
+#define DRAGNET_RETURN_INNER(holder, expression)                         \
+  do {                                                                   \
+    if (absl::Status holder = (expression); !holder.ok()) return holder; \
+  } while (false)
+#define DRAGNET_RETURN_IF_ERROR(...) \
+  DRAGNET_RETURN_INNER(DRAGNET_JOIN(dragnet_status_, __COUNTER__), (__VA_ARGS__))
 #define DRAGNET_ASSIGN_INNER(holder, target, expression) \
   auto holder = (expression);                            \
   if (!holder.ok()) return holder.status();              \
   target = *std::move(holder)
 #define DRAGNET_ASSIGN_OR_RETURN(target, expression) \
-  DRAGNET_ASSIGN_INNER(DRAGNET_JOIN(dragnet_value_, __LINE__), target, expression)
+  DRAGNET_ASSIGN_INNER(DRAGNET_JOIN(dragnet_value_, __COUNTER__), target, expression)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -20,7 +20,8 @@ std::string Counted(uint64_t number, std::string_view singular, std::string_view
 std::string Duration(double seconds) {
   constexpr double kDay = 86400;
   constexpr double kYear = 365.25 * kDay;
-  if (seconds < 9.95) return fmt::format("{:.{}f} s", seconds, seconds < 0.1 ? 3 : 2);
+  if (seconds < 9.95 && seconds != std::floor(seconds))
+    return fmt::format("{:.{}f} s", seconds, seconds < 0.1 ? 3 : 2);
   if (seconds >= 2 * kYear) return fmt::format("{:.3g} years", seconds / kYear);
   if (seconds >= 2 * kDay) return fmt::format("{:.3g} days", seconds / kDay);
   const int64_t whole = std::llround(seconds);

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace dragnet {
+
+// The cores that this process may use: the least of its affinity mask, its cgroup quota and
+// SLURM_CPUS_PER_TASK. OpenMP's own default heeds only the first.
+int UsableCores();
+
+// The tightest CPU quota on the process or a group above it, rounded up. `root` is "/" but for
+// tests.
+std::optional<int> CgroupCoreQuota(const std::filesystem::path& root);
+
+}  // namespace dragnet

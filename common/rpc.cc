@@ -1,0 +1,61 @@
+#include "common/rpc.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/server_builder.h>
+#include <spdlog/spdlog.h>
+
+#include "common/line_reader.h"
+#include "common/status.h"
+
+namespace dragnet {
+namespace {
+
+constexpr int kKeepaliveMs = 10000;
+constexpr int kKeepaliveTimeoutMs = 20000;
+
+// Dragnet reports each fault in its own words, so gRPC's log shows only with SPDLOG_LEVEL=debug.
+void RouteRpcLog() {
+  gpr_set_log_function([](gpr_log_func_args* args) { spdlog::debug("gRPC: {}", args->message); });
+}
+
+}  // namespace
+
+std::shared_ptr<grpc::Channel> Dial(const Address& address) {
+  RouteRpcLog();
+  grpc::ChannelArguments arguments;
+  // http_proxy and its kin would divert even loopback.
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  // The default back-off grows to two minutes, and is shared between channels.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  // Pings notice a peer that has frozen, but by default they stop when a stream is quiet.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeoutMs);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  const std::string target = (address.socket.empty() ? "dns:///" : "") + address.ToString();
+  return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
+}
+
+void ConfigureServer(grpc::ServerBuilder& builder) {
+  RouteRpcLog();
+  // Otherwise a second coordinator binds a port that is in use, and gets half of the calls.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Otherwise a client is dropped for pinging as often as Dial does.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
+                             kKeepaliveMs / 2);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+}
+
+// The two libraries number their codes alike.
+grpc::Status ToRpc(const absl::Status& status) {
+  return {static_cast<grpc::StatusCode>(status.code()), Printable(Message(status), 2000)};
+}
+
+absl::Status FromRpc(const grpc::Status& status) {
+  return {static_cast<absl::StatusCode>(status.error_code()),
+          Printable(status.error_message(), 2000)};
+}
+
+}  // namespace dragnet

@@ -1,0 +1,257 @@
+#include "coordinator/coordinator.h"
+
+#include <absl/synchronization/notification.h>
+#include <spdlog/spdlog.h>
+
+#include <optional>
+
+#include "common/clock.h"
+#include "common/protocol.h"
+#include "common/record_sorter.h"
+#include "common/status.h"
+
+namespace dragnet {
+namespace {
+
+absl::Status Stopping() { return absl::UnavailableError("the coordinator is stopping"); }
+
+// Gathers records into messages of about a megabyte.
+class Batcher {
+ public:
+  Batcher(const Presenter& presenter, bool raw, JobsApi::BatchVisitor visit)
+      : presenter_(presenter), raw_(raw), visit_(visit) {}
+
+  absl::Status Add(std::string_view record) {
+    std::string& added = raw_ ? *batch_.add_records() : *batch_.add_lines();
+    added = raw_ ? std::string(record) : presenter_.RecordLine(record);
+    bytes_ += added.size() + 4;
+    return bytes_ < (size_t{1} << 20) ? absl::OkStatus() : Flush();
+  }
+
+  absl::Status Flush() {
+    absl::Status status = visit_(batch_);
+    batch_.Clear();
+    bytes_ = 0;
+    return status;
+  }
+
+ private:
+  const Presenter& presenter_;
+  bool raw_;
+  JobsApi::BatchVisitor visit_;
+  v1::ResultBatch batch_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(Problems problems,
+                                                                const CoordinatorOptions& options) {
+  std::unique_ptr<Coordinator> self(new Coordinator(std::move(problems), options));
+  DRAGNET_ASSIGN_OR_RETURN(self->directory_, StateDirectory::Open(options.state));
+  DRAGNET_ASSIGN_OR_RETURN(self->store_, Store::Open(self->directory_->database_path()));
+  DRAGNET_RETURN_IF_ERROR(self->OpenCore());
+  self->thread_ = std::thread(&Coordinator::Loop, self.get());
+  return self;
+}
+
+Coordinator::~Coordinator() {
+  tasks_.Close();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Coordinator::Loop() {
+  // While jobs run, time alone can call for action, such as sharing out the end of a pass.
+  const auto patience = [this] { return absl::Milliseconds(core_ && core_->busy() ? 20 : 1000); };
+  std::vector<Task> batch;
+  while (tasks_.Receive(batch, patience())) {
+    const absl::Status status = RunBatch(batch);
+    for (const Task& task : batch) {
+      if (task.committed) task.committed(status);
+    }
+  }
+  EndStreams(Stopping());
+}
+
+absl::Status Coordinator::OpenCore() {
+  DRAGNET_ASSIGN_OR_RETURN(
+      core_, Core::Open(problems_, *store_, *directory_, options_.core, MonotonicSeconds()));
+  return absl::OkStatus();
+}
+
+absl::Status Coordinator::RunBatch(std::vector<Task>& batch) {
+  const double now = MonotonicSeconds();
+  constexpr double kRecoverySeconds = 2;
+  if (core_ == nullptr && options_.outlast_disk_faults && now >= next_recovery_) {
+    next_recovery_ = now + kRecoverySeconds;
+    if (!OpenCore().ok()) store_->Rollback();
+  }
+  if (core_ == nullptr) return fault_;
+
+  const uint64_t ended = core_->jobs_ended();
+  core_->SetTime(now);
+  for (const Task& task : batch) task.run(*core_);
+  absl::StatusOr<std::vector<Outgoing>> outbox = core_->Commit();
+  if (!outbox.ok()) {
+    // Just what a crash would do: workers keep their unacknowledged results, and send them again.
+    fault_ =
+        Error(absl::StatusCode::kUnavailable, "cannot save state: {}", Message(outbox.status()));
+    if (options_.outlast_disk_faults) {
+      spdlog::error("{}; nothing is lost, and work goes on once it can", Message(fault_));
+    }
+    core_.reset();
+    store_->Rollback();
+    next_recovery_ = now + kRecoverySeconds;
+    EndStreams(fault_);
+    return fault_;
+  }
+  for (Outgoing& outgoing : *outbox) {
+    auto link = links_.find(outgoing.worker);
+    if (link == links_.end()) continue;
+    const bool last = !outgoing.message.ok();
+    link->second(std::move(outgoing.message));
+    if (last) links_.erase(link);
+  }
+  if (core_->jobs_ended() != ended) {
+    const absl::MutexLock lock(&mutex_);
+    ++endings_;
+  }
+  return absl::OkStatus();
+}
+
+void Coordinator::EndStreams(const absl::Status& reason) {
+  for (const auto& [worker, link] : std::exchange(links_, {})) link(reason);
+}
+
+template <typename Function>
+auto Coordinator::Call(Function function) {
+  std::invoke_result_t<Function, Core&> result = Stopping();
+  absl::Notification done;
+  const auto committed = [&](const absl::Status& status) {
+    if (!status.ok()) result = status;
+    done.Notify();
+  };
+  if (tasks_.Send({[&](Core& core) { result = function(core); }, committed})) {
+    done.WaitForNotification();
+  }
+  return result;
+}
+
+absl::StatusOr<std::string> Coordinator::PutBlock(std::string_view bytes) {
+  return Call([&](Core& core) { return core.store().PutBlock(bytes); });
+}
+
+absl::StatusOr<Block> Coordinator::GetBlock(const std::string& name) {
+  return Call([&](Core& core) { return core.store().GetBlock(name); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::SubmitJob(const v1::SubmitJobRequest& request) {
+  return Call([&](Core& core) { return core.Submit(request); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::ContinueJob(uint64_t id,
+                                                       const google::protobuf::Any& options) {
+  return Call([&](Core& core) { return core.Continue(id, options); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::GetJob(uint64_t id) {
+  return Call([&](Core& core) { return core.GetJob(id); });
+}
+
+absl::StatusOr<std::vector<v1::JobStatus>> Coordinator::ListJobs() {
+  return Call([](Core& core) { return core.ListJobs(); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::CancelJob(uint64_t id) {
+  return Call([&](Core& core) { return core.Cancel(id); });
+}
+
+absl::StatusOr<std::vector<v1::WorkerStatus>> Coordinator::ListWorkers() {
+  return Call([](Core& core) -> absl::StatusOr<std::vector<v1::WorkerStatus>> {
+    return core.ListWorkers();
+  });
+}
+
+absl::Status Coordinator::WatchJob(uint64_t id, StatusVisitor visit) {
+  for (uint64_t seen = 0;;) {
+    DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, GetJob(id));
+    DRAGNET_RETURN_IF_ERROR(visit(status));
+    if (IsOver(status.state())) return absl::OkStatus();
+    const absl::MutexLock lock(&mutex_);
+    const auto woken = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) { return endings_ != seen; };
+    mutex_.AwaitWithTimeout(absl::Condition(&woken), absl::Milliseconds(200));
+    seen = endings_;
+  }
+}
+
+absl::Status Coordinator::ReadResults(const v1::ReadResultsRequest& request, BatchVisitor visit) {
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, GetJob(request.id()));
+  if (status.state() != v1::JOB_STATE_DONE && !request.partial()) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "job {} is not done; --partial reads what it has", request.id());
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
+  Batcher batcher(*job, request.raw(), visit);
+  const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
+
+  if (request.has_emitted_after() || job->output_order() == OutputOrder::kByItem) {
+    RecordCursor cursor = {.item = std::min(request.emitted_after(), kMaxItems)};
+    if (request.has_emitted_after()) {
+      cursor.last_pass = 0;
+      cursor.output_only = false;
+    }
+    DRAGNET_RETURN_IF_ERROR(
+        ReadPages(request.id(), cursor, [&](auto page) { return ForEachRecord(page, send); }));
+    return batcher.Flush();
+  }
+  RecordSorter sorter(directory_->spill_directory());
+  DRAGNET_RETURN_IF_ERROR(ReadPages(request.id(), {}, [&](auto page) {
+    DRAGNET_RETURN_IF_ERROR(batcher.Flush());
+    return ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); });
+  }));
+  DRAGNET_RETURN_IF_ERROR(sorter.Finish(send));
+  return batcher.Flush();
+}
+
+// A page at a time, so that a slow reader never holds up the coordinator's thread.
+absl::Status Coordinator::ReadPages(JobId job, RecordCursor cursor,
+                                    absl::FunctionRef<absl::Status(std::string_view)> visit) {
+  for (;;) {
+    DRAGNET_ASSIGN_OR_RETURN(const std::string page, Call([&](Core& core) {
+                               return core.store().ReadRecords(job, cursor);
+                             }));
+    if (page.empty()) return absl::OkStatus();
+    DRAGNET_RETURN_IF_ERROR(visit(page));
+  }
+}
+
+WorkerId Coordinator::Connect(v1::Hello hello, WorkerLink link) {
+  const WorkerId worker = next_worker_++;
+  const auto connect = [this, worker, link, hello = std::move(hello)](Core& core) {
+    links_[worker] = link;
+    core.Connect(worker, hello);
+  };
+  const auto committed = [link](const absl::Status& status) {
+    if (!status.ok()) link(status);
+  };
+  if (!tasks_.Send({connect, committed})) link(Stopping());
+  return worker;
+}
+
+void Coordinator::Heartbeat(WorkerId worker, v1::Heartbeat heartbeat) {
+  tasks_.Send(
+      {[worker, beat = std::move(heartbeat)](Core& core) { core.Heartbeat(worker, beat); }});
+}
+
+void Coordinator::Deliver(WorkerId worker, v1::Result result) {
+  tasks_.Send({[worker, result = std::move(result)](Core& core) { core.Deliver(worker, result); }});
+}
+
+void Coordinator::Disconnect(WorkerId worker, bool crashed) {
+  tasks_.Send({[this, worker, crashed](Core& core) {
+    links_.erase(worker);
+    core.Disconnect(worker, crashed);
+  }});
+}
+
+}  // namespace dragnet

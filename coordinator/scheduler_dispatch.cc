@@ -1,0 +1,140 @@
+// The scheduler's policy: which job goes next, how large a unit is, and how a pass ends evenly.
+#include <algorithm>
+#include <iterator>
+
+#include "coordinator/scheduler.h"
+
+namespace dragnet {
+namespace {
+
+// A unit's budget is a tenth of its job's age, within these bounds: a young job reports often, and
+// an old one keeps its ledger small. Jobs that share workers take shorter turns.
+constexpr double kLeastBudget = 0.05;
+constexpr double kMostBudget = 5;
+constexpr double kMostSharedBudget = 0.5;
+
+// A unit shorter than this costs more in messages than splitting it can save.
+constexpr double kLeastUnitSeconds = 0.01;
+
+}  // namespace
+
+void Scheduler::Dispatch(size_t units_per_thread) {
+  const auto any_ready = [this] {
+    return std::ranges::any_of(jobs_, [](const auto& job) { return !job.second.ready.empty(); });
+  };
+  // One unit to each worker in turn, so that a small pass is spread over machines.
+  for (bool assigned = true; assigned;) {
+    assigned = false;
+    for (auto it = hungry_.begin(); it != hungry_.end() && any_ready();) {
+      const WorkerId id = *it++;
+      const Worker& worker = workers_.at(id);
+      if (worker.units.size() < units_per_thread * worker.threads && worker.stalled_units == 0) {
+        assigned |= AssignTo(id, worker);
+      }
+    }
+  }
+}
+
+bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
+  auto chosen = jobs_.end();
+  for (auto it = jobs_.begin(); it != jobs_.end(); ++it) {
+    JobState& job = it->second;
+    if (job.ready.empty() || !worker.abilities.contains(job.ability)) continue;
+    // A job that is new, or had nothing to run, does not get to make up for it.
+    job.service = std::max(job.service, fair_clock_ - kMostSharedBudget * threads_);
+    if (chosen == jobs_.end() || job.service < chosen->second.service) chosen = it;
+  }
+  if (chosen == jobs_.end()) return false;
+
+  JobState& job = chosen->second;
+  fair_clock_ = job.service;
+  if (!job.started) job.started = now_;
+  const double budget = std::clamp((now_ - *job.started) / 10, kLeastBudget,
+                                   jobs_.size() > 1 ? kMostSharedBudget : kMostBudget);
+  const PassId pass = *job.ready.begin();
+  PassBook& book = job.passes.at(pass).book;
+  const PassBook::Portion portion = book.Take(UnitSize(job, book, budget));
+  const Unit unit = {next_unit_++, chosen->first, pass, portion.items};
+  const bool alone = portion.items.size() == 1 && portion.strikes >= kStrikesToIsolate;
+  AddLease(
+      {.unit = unit, .worker = id, .strikes = portion.strikes, .alone = alone, .budget = budget});
+  actions_.push_back({Action::Kind::kAssign, id, unit, budget, alone});
+  return true;
+}
+
+uint64_t Scheduler::UnitSize(const JobState& job, const PassBook& book, double budget) const {
+  // Never more than a share of what is left, so that units shrink toward the end. Later passes
+  // are taken to be of this one's size.
+  double size = static_cast<double>(book.pending()) +
+                static_cast<double>(book.items()) * (job.ready.size() - 1);
+  size /= 2 * kUnitsPerThread * threads_;
+  // With no speed measured yet the share stands: the budget cuts short a unit that is too large.
+  if (const std::optional<double> speed = book.recent_speed()) {
+    size = std::clamp(size, *speed * kLeastUnitSeconds, *speed * budget);
+  }
+  return size < static_cast<double>(book.pending()) ? static_cast<uint64_t>(size) : book.pending();
+}
+
+// Nothing of the job is pending. If threads that could run it are idle, get items back for them.
+void Scheduler::ShareTail(const JobState& job) {
+  int64_t idle_threads = 0;
+  std::set<WorkerId> idle_workers;
+  for (WorkerId id : hungry_) {
+    const Worker& worker = workers_.at(id);
+    if (worker.units.size() < worker.threads && worker.stalled_units == 0 &&
+        worker.abilities.contains(job.ability)) {
+      idle_threads += static_cast<int64_t>(worker.threads - worker.units.size());
+      if (idle_workers.size() < 2) idle_workers.insert(id);
+    }
+  }
+  if (idle_threads == 0) return;
+
+  std::vector<Lease*> waiting;
+  std::vector<Lease*> divisible;
+  for (const auto& [id, pass] : job.passes) {
+    for (UnitId unit : pass.units) {
+      Lease& lease = leases_.at(unit);
+      if (lease.stalled) continue;
+      const double quiet = now_ - lease.progressed.value_or(now_);
+      const bool another_is_idle = idle_workers.size() > idle_workers.count(lease.worker);
+      if (quiet > options_.lease_seconds && another_is_idle) {
+        Stall(lease);
+        return;
+      }
+      if (lease.recalled) {
+        --idle_threads;
+      } else if (!lease.progressed) {
+        if (!lease.alone) waiting.push_back(&lease);
+      } else if (lease.unit.items.size() > lease.items_done + 1 &&
+                 (quiet > 2 * kLeastUnitSeconds || lease.items_done > 0)) {
+        divisible.push_back(&lease);
+      }
+    }
+  }
+  std::ranges::copy(divisible, std::back_inserter(waiting));
+  for (Lease* lease : waiting) {
+    if (idle_threads-- > 0) Recall(*lease);
+  }
+}
+
+void Scheduler::Recall(Lease& lease) {
+  if (lease.recalled) return;
+  lease.recalled = true;
+  actions_.push_back({Action::Kind::kRecall, lease.worker, lease.unit});
+}
+
+// The worker is alive but the unit is not moving. It may only be slow, so it keeps the unit, and
+// whichever result comes first counts. What waits behind it is taken away.
+void Scheduler::Stall(Lease& lease) {
+  Recall(lease);
+  lease.stalled = true;
+  FindPass(lease.unit.job, lease.unit.pass)->book.GiveBack(lease.unit.items);
+  UpdateReady(lease.unit.job, lease.unit.pass);
+  Worker& worker = workers_.at(lease.worker);
+  ++worker.stalled_units;
+  for (UnitId unit : std::vector<UnitId>(worker.units)) {
+    if (!leases_.at(unit).progressed) CancelLease(unit);
+  }
+}
+
+}  // namespace dragnet

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+
+#include "common/endpoint.h"
+
+namespace dragnet {
+
+class Coordinator;
+
+// Serves a coordinator over gRPC, with health and reflection. The coordinator must outlive it.
+class Server {
+ public:
+  // Port 0 takes any free port.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Coordinator& coordinator, Address address);
+  virtual ~Server() = default;
+
+  virtual const Address& address() const = 0;
+};
+
+}  // namespace dragnet

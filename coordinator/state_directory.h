@@ -1,0 +1,39 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace dragnet {
+
+// Makes a new directory under TMPDIR that only its owner can enter. A socket's path must be short
+// and plain, so for one it falls back on /tmp.
+absl::StatusOr<std::filesystem::path> MakePrivateDirectory(bool for_socket = false);
+
+// Where a coordinator keeps its files, locked against every other process.
+class StateDirectory {
+ public:
+  // Creates the directory if need be. With an empty path the state is temporary: it goes when this
+  // object does, and a directory is made only if a planner asks for one.
+  static absl::StatusOr<std::unique_ptr<StateDirectory>> Open(const std::filesystem::path& path);
+  StateDirectory(const StateDirectory&) = delete;
+  StateDirectory& operator=(const StateDirectory&) = delete;
+  ~StateDirectory();
+
+  bool temporary() const { return path_.empty(); }
+  // Empty if the state is temporary.
+  std::string database_path() const;
+  std::filesystem::path spill_directory() const;
+  absl::StatusOr<std::filesystem::path> JobDirectory(uint64_t job);
+
+ private:
+  StateDirectory() = default;
+
+  std::filesystem::path path_;
+  std::filesystem::path scratch_;
+  int lock_ = -1;
+};
+
+}  // namespace dragnet

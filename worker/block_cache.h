@@ -1,0 +1,33 @@
+#pragma once
+
+#include <absl/synchronization/mutex.h>
+
+#include <list>
+#include <map>
+#include <string>
+
+#include "common/blocks.h"
+
+namespace dragnet {
+
+// Keeps the most recently used blocks of a thread-safe source, and checks each against its name.
+class BlockCache : public BlockReader {
+ public:
+  explicit BlockCache(BlockReader& source, size_t capacity = size_t{64} << 20)
+      : source_(source), capacity_(capacity) {}
+
+  absl::StatusOr<Block> GetBlock(const std::string& name) override;
+  void Clear();
+
+ private:
+  using Entries = std::list<std::pair<std::string, Block>>;
+
+  BlockReader& source_;
+  const size_t capacity_;
+  absl::Mutex mutex_;
+  Entries entries_ ABSL_GUARDED_BY(mutex_);  // least recently used first
+  std::map<std::string, Entries::iterator> by_name_ ABSL_GUARDED_BY(mutex_);
+  size_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+}  // namespace dragnet

@@ -1,0 +1,202 @@
+#include "worker/remote_worker.h"
+
+#include <grpcpp/grpcpp.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "common/channel.h"
+#include "common/clock.h"
+#include "common/line_reader.h"
+#include "common/rpc.h"
+#include "common/status.h"
+#include "dragnet/v1/worker.grpc.pb.h"
+
+namespace dragnet {
+namespace {
+
+using Stream = grpc::ClientReaderWriter<v1::WorkerMessage, v1::CoordinatorMessage>;
+using Outbox = Channel<std::shared_ptr<const v1::Result>>;
+
+constexpr size_t kResultPartBytes = size_t{1} << 20;
+constexpr absl::Duration kRetryPause = absl::Milliseconds(200);
+constexpr absl::Duration kGoodbyePatience = absl::Seconds(1);
+
+void WriteResult(Stream& stream, const v1::Result& result) {
+  const std::string bytes = result.SerializeAsString();
+  for (size_t at = 0; at < bytes.size(); at += kResultPartBytes) {
+    v1::WorkerMessage message;
+    message.mutable_result_part()->set_data(bytes.substr(at, kResultPartBytes));
+    message.mutable_result_part()->set_last(at + kResultPartBytes >= bytes.size());
+    if (!stream.Write(message)) return;
+  }
+}
+
+class RemoteWorker : private BlockReader {
+ public:
+  RemoteWorker(const Problems& problems, const WorkerOptions& options, Endpoint endpoint)
+      : endpoint_(std::move(endpoint)), worker_(problems, options, *this) {}
+
+  absl::Status Run(std::optional<double> idle_exit, const absl::Notification& leave) {
+    absl::Notification disconnected;
+    std::thread connection([&] {
+      KeepConnected();
+      disconnected.Notify();
+    });
+    while (!leave.WaitForNotificationWithTimeout(absl::Milliseconds(idle_exit ? 100 : 1000)) &&
+           !disconnected.HasBeenNotified()) {
+      if (!idle_exit || worker_.idle_seconds() < *idle_exit) continue;
+      spdlog::info("leaving after {} s with nothing to run", *idle_exit);
+      break;
+    }
+    worker_.Interrupt();
+    leaving_.Notify();
+    worker_.Stop();
+    {
+      const absl::MutexLock lock(&mutex_);
+      if (outbox_ != nullptr) outbox_->Close();
+    }
+    if (!disconnected.WaitForNotificationWithTimeout(kGoodbyePatience)) {
+      const absl::MutexLock lock(&mutex_);
+      if (context_ != nullptr) context_->TryCancel();
+    }
+    connection.join();
+    return refusal_;
+  }
+
+ private:
+  void KeepConnected() {
+    std::string last_complaint;
+    do {
+      const absl::Status status = Connect();
+      if (leaving_.HasBeenNotified() || !refusal_.ok()) return;
+      if (Message(status) != last_complaint) spdlog::warn("{}; still trying", Message(status));
+      last_complaint = Message(status);
+    } while (!leaving_.WaitForNotificationWithTimeout(kRetryPause));
+  }
+
+  // Returns why it could not connect, or why the connection ended.
+  absl::Status Connect() {
+    DRAGNET_ASSIGN_OR_RETURN(const Address address, endpoint_.Resolve());
+    if (address.ToString() != dialled_) {
+      dialled_ = address.ToString();
+      channel_ = Dial(address);
+    }
+    if (!channel_->WaitForConnected(std::chrono::system_clock::now() +
+                                    std::chrono::milliseconds(500))) {
+      return Failure("cannot reach the coordinator at {}", dialled_);
+    }
+    grpc::ClientContext context;
+    const auto outbox = std::make_shared<Outbox>();
+    const std::shared_ptr<v1::Workers::Stub> stub = v1::Workers::NewStub(channel_);
+    {
+      const absl::MutexLock lock(&mutex_);
+      if (leaving_.HasBeenNotified()) return absl::OkStatus();
+      stub_ = stub;
+      context_ = &context;
+      outbox_ = outbox;
+    }
+    const std::unique_ptr<Stream> stream = stub->Work(&context);
+    v1::WorkerMessage greeting;
+    *greeting.mutable_hello() = worker_.Attach([outbox](auto result) { outbox->Send(result); });
+    stream->Write(greeting);
+    if (v1::CoordinatorMessage first; stream->Read(&first) && Take(first)) {
+      const double lease = first.welcome().lease_seconds();
+      std::thread writer([&] { WriteAll(*stream, *outbox, lease); });
+      for (v1::CoordinatorMessage message; stream->Read(&message) && Take(message);) {
+      }
+      context.TryCancel();
+      outbox->Close();
+      writer.join();
+    }
+    context.TryCancel();
+    stream->Finish();
+    const absl::MutexLock lock(&mutex_);
+    context_ = nullptr;
+    return Failure("lost the coordinator at {}", dialled_);
+  }
+
+  // False for a refusal.
+  bool Take(const v1::CoordinatorMessage& message) {
+    if (message.has_refusal()) {
+      refusal_ = Failure("the coordinator at {} refused this worker: {}", dialled_,
+                         Printable(message.refusal(), 2000));
+    } else if (message.has_welcome()) {
+      spdlog::info("working for the coordinator at {}", dialled_);
+      for (const std::string& warning : message.welcome().warnings()) {
+        spdlog::warn("{}", Printable(warning, 2000));
+      }
+    } else {
+      worker_.Handle(message);
+    }
+    return refusal_.ok();
+  }
+
+  void WriteAll(Stream& stream, Outbox& outbox, double lease_seconds) {
+    const double idle_period = std::max(lease_seconds / 4, 0.01);
+    const double busy_period = std::min(idle_period, 1.0);
+    double last_beat = MonotonicSeconds();
+    std::vector<std::shared_ptr<const v1::Result>> results;
+    while (outbox.Receive(results, absl::Seconds(busy_period))) {
+      for (const auto& result : results) WriteResult(stream, *result);
+      const double quiet = MonotonicSeconds() - last_beat;
+      if (quiet < busy_period) continue;
+      v1::WorkerMessage message;
+      *message.mutable_heartbeat() = worker_.Heartbeat();
+      if (message.heartbeat().items_done().empty() && quiet < idle_period) continue;
+      stream.Write(message);
+      last_beat = MonotonicSeconds();
+    }
+    if (!leaving_.HasBeenNotified()) return;
+    v1::WorkerMessage goodbye;
+    goodbye.mutable_goodbye();
+    stream.Write(goodbye);
+  }
+
+  // Waits out any absence of the coordinator, which is no fault of the job's.
+  absl::StatusOr<Block> GetBlock(const std::string& name) override {
+    v1::GetBlockRequest request;
+    request.set_name(name);
+    do {
+      std::shared_ptr<v1::Workers::Stub> stub;
+      {
+        const absl::MutexLock lock(&mutex_);
+        stub = stub_;
+      }
+      grpc::ClientContext context;
+      context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
+      v1::GetBlockResponse response;
+      const absl::Status status = FromRpc(stub->GetBlock(&context, request, &response));
+      if (status.ok())
+        return std::make_shared<const std::string>(std::move(*response.mutable_data()));
+      if (absl::IsInvalidArgument(status) || absl::IsDataLoss(status)) return status;
+    } while (!leaving_.WaitForNotificationWithTimeout(kRetryPause));
+    return absl::CancelledError("the worker is leaving");
+  }
+
+  const Endpoint endpoint_;
+  absl::Notification leaving_;
+
+  // For the connection's thread, until it is joined.
+  std::string dialled_;
+  std::shared_ptr<grpc::Channel> channel_;
+  absl::Status refusal_;
+
+  absl::Mutex mutex_;
+  std::shared_ptr<v1::Workers::Stub> stub_ ABSL_GUARDED_BY(mutex_);
+  grpc::ClientContext* context_ ABSL_GUARDED_BY(mutex_) = nullptr;
+  std::shared_ptr<Outbox> outbox_ ABSL_GUARDED_BY(mutex_);
+
+  Worker worker_;
+};
+
+}  // namespace
+
+absl::Status RunRemoteWorker(const Problems& problems, const WorkerOptions& options,
+                             const Endpoint& endpoint, std::optional<double> idle_exit,
+                             const absl::Notification& leave) {
+  return RemoteWorker(problems, options, endpoint).Run(idle_exit, leave);
+}
+
+}  // namespace dragnet

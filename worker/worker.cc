@@ -1,0 +1,196 @@
+#include "worker/worker.h"
+
+#include <absl/base/call_once.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "common/clock.h"
+#include "common/line_reader.h"
+#include "common/protocol.h"
+#include "common/status.h"
+
+namespace dragnet {
+
+// A job's kernel, made by the first thread that needs it.
+class Worker::JobKernel {
+ public:
+  explicit JobKernel(v1::JobInfo info) : info_(std::move(info)) {}
+
+  bool Matches(const v1::JobInfo& info) const {
+    return info.SerializeAsString() == info_.SerializeAsString();
+  }
+
+  v1::Result Run(const Problems& problems, const KernelOptions& options, HeldUnit& held) {
+    absl::call_once(once_, [&] {
+      try {
+        status_ = Make(problems, options);
+      } catch (const std::exception& exception) {
+        status_ = Failure("{}", exception.what());
+      }
+    });
+    if (status_.ok()) return RunUnit(*kernel_, held.unit, held.control);
+    v1::Result result = EmptyResult(held.unit.lease());
+    // Cancelled comes from fetching a block while the worker stops, and is no fault of the job's.
+    if (!absl::IsCancelled(status_)) SetError(status_, result);
+    return result;
+  }
+
+ private:
+  absl::Status Make(const Problems& problems, KernelOptions options) {
+    options.simd = std::min(options.simd, ParseSimdLevel(info_.simd()).value_or(options.simd));
+    DRAGNET_ASSIGN_OR_RETURN(job_, OpenToRun(problems, info_.definition()));
+    DRAGNET_ASSIGN_OR_RETURN(kernel_, job_->NewKernel(options));
+    return absl::OkStatus();
+  }
+
+  const v1::JobInfo info_;
+  absl::once_flag once_;
+  absl::Status status_;
+  std::unique_ptr<Job> job_;
+  std::unique_ptr<Kernel> kernel_;
+};
+
+Worker::Worker(Problems problems, WorkerOptions options, BlockReader& blocks)
+    : problems_(std::move(problems)),
+      options_(std::move(options)),
+      blocks_(blocks),
+      last_busy_(MonotonicSeconds()) {
+  if (options_.name.empty()) {
+    std::array<char, 256> host = {};
+    gethostname(host.data(), host.size() - 1);
+    options_.name = fmt::format("{}:{}", host.data(), getpid());
+  }
+  options_.threads = std::min(options_.threads, omp_get_thread_limit());
+  // One parallel region for the worker's whole life. Its threads take whole units, so a slow item
+  // holds up no other thread, and they sleep on a lock, not in OpenMP's spinning barrier.
+  team_ = std::thread([this] {
+    omp_set_dynamic(0);
+#pragma omp parallel num_threads(options_.threads)
+    RunThread();
+  });
+}
+
+v1::Hello Worker::Attach(Deliver deliver) {
+  v1::Hello hello;
+  hello.set_protocol_version(kWorkerProtocolVersion);
+  hello.set_name(Printable(options_.name));
+  hello.set_threads(options_.threads);
+  hello.set_simd(std::string(SimdLevelName(options_.simd)));
+  hello.set_release(std::string(Release()));
+  for (const auto& problem : problems_) {
+    (*hello.mutable_problems())[problem->name()] = problem->version();
+  }
+  const absl::MutexLock lock(&mutex_);
+  deliver_ = std::move(deliver);
+  // A job may have ended while there was no connection to say so on.
+  std::erase_if(jobs_, [](const auto& job) { return job.second.use_count() == 1; });
+  for (const Held& held : held_) {
+    *hello.add_held() = held->unit.lease();
+    if (held->result != nullptr) deliver_(held->result);
+  }
+  return hello;
+}
+
+void Worker::Handle(const v1::CoordinatorMessage& message) {
+  const absl::MutexLock lock(&mutex_);
+  if (message.has_job()) {
+    std::shared_ptr<JobKernel>& job = jobs_[message.job().id()];
+    if (job == nullptr || !job->Matches(message.job())) {
+      job = std::make_shared<JobKernel>(message.job());
+    }
+  } else if (message.has_job_over()) {
+    jobs_.erase(message.job_over());
+    if (jobs_.empty()) blocks_.Clear();
+  } else if (message.has_unit()) {
+    auto job = jobs_.find(message.unit().lease().job());
+    if (job == jobs_.end()) return;
+    const Held& held = held_.emplace_back(std::make_shared<HeldUnit>());
+    held->unit = message.unit();
+    held->job = job->second;
+    waiting_.push_back(held);
+  } else if (message.has_recall()) {
+    const Held held = Find(message.recall());
+    if (held == nullptr) return;
+    held->control.recalled = true;
+    if (std::erase(waiting_, held) > 0) Finish(*held, EmptyResult(held->unit.lease()));
+  } else if (message.has_cancel()) {
+    if (const Held held = Find(message.cancel())) Forget(held);
+  } else if (message.has_acknowledge()) {
+    const Held held = Find(message.acknowledge());
+    if (held != nullptr && held->result != nullptr) Forget(held);
+  }
+}
+
+v1::Heartbeat Worker::Heartbeat() const {
+  v1::Heartbeat heartbeat;
+  const absl::MutexLock lock(&mutex_);
+  for (const Held& held : held_) {
+    (*heartbeat.mutable_items_done())[held->unit.lease().unit()] = held->control.items_done;
+  }
+  return heartbeat;
+}
+
+void Worker::Interrupt() {
+  const absl::MutexLock lock(&mutex_);
+  stopping_ = true;
+  for (const Held& held : held_) held->control.stop.Raise();
+}
+
+void Worker::Stop() {
+  Interrupt();
+  if (team_.joinable()) team_.join();
+}
+
+double Worker::idle_seconds() const {
+  const absl::MutexLock lock(&mutex_);
+  return running_ > 0 || !waiting_.empty() ? 0 : MonotonicSeconds() - last_busy_;
+}
+
+void Worker::RunThread() {
+  const KernelOptions kernel_options = {options_.simd, options_.threads, &blocks_};
+  for (;;) {
+    Held held;
+    {
+      const absl::MutexLock lock(&mutex_, absl::Condition(this, &Worker::MayStartOrStop));
+      if (stopping_) return;
+      held = std::move(waiting_.front());
+      waiting_.pop_front();
+      ++running_;
+      running_alone_ = held->unit.alone();
+    }
+    v1::Result result = held->job->Run(problems_, kernel_options, *held);
+    const absl::MutexLock lock(&mutex_);
+    --running_;
+    running_alone_ = false;
+    last_busy_ = MonotonicSeconds();
+    if (!held->cancelled) Finish(*held, std::move(result));
+  }
+}
+
+bool Worker::MayStartOrStop() const {
+  if (stopping_) return true;
+  return !waiting_.empty() && !running_alone_ && (running_ == 0 || !waiting_.front()->unit.alone());
+}
+
+Worker::Held Worker::Find(uint64_t unit) const {
+  auto it = std::ranges::find_if(
+      held_, [&](const Held& held) { return held->unit.lease().unit() == unit; });
+  return it == held_.end() ? nullptr : *it;
+}
+
+void Worker::Finish(HeldUnit& held, v1::Result result) {
+  held.result = std::make_shared<const v1::Result>(std::move(result));
+  if (deliver_) deliver_(held.result);
+}
+
+void Worker::Forget(const Held& held) {
+  held->cancelled = true;
+  held->control.stop.Raise();
+  std::erase(waiting_, held);
+  held_.remove(held);
+}
+
+}  // namespace dragnet
