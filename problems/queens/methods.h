@@ -1,0 +1,21 @@
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <memory>
+
+#include "dragnet/v1/queens.pb.h"
+#include "problems/queens/search.h"
+
+namespace dragnet::queens {
+
+struct ChosenSearch {
+  v1::QueensMethod method;  // never AUTO
+  std::unique_ptr<Search> search;
+};
+
+// InvalidArgument if the method does not fit the question. What AUTO picks depends on the question
+// alone. Only branch is sure to heed `independent`, so the caller filters what is reported.
+absl::StatusOr<ChosenSearch> MakeSearch(const Question& question, v1::QueensMethod method);
+
+}  // namespace dragnet::queens

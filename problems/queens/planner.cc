@@ -1,0 +1,79 @@
+#include "problems/queens/planner.h"
+
+#include "common/status.h"
+#include "problems/queens/checker.h"
+#include "problems/queens/passes.h"
+#include "problems/queens/record.h"
+
+namespace dragnet::queens {
+namespace {
+
+// A snapshot is this version mark, and then the open pass's input.
+constexpr std::string_view kSnapshotMark = "1 ";
+
+class QueensPlanner : public Planner {
+ public:
+  explicit QueensPlanner(v1::QueensOptions options) : options_(std::move(options)) {}
+
+  absl::Status Start(PlannerHost& host) override {
+    return Try(host, std::max(1, static_cast<int>(options_.queens())));
+  }
+
+  absl::Status Resume(PlannerHost& /*host*/, std::string_view snapshot) override {
+    if (!snapshot.starts_with(kSnapshotMark))
+      return Failure("its snapshot is from a later release");
+    DRAGNET_ASSIGN_OR_RETURN(
+        current_, PassInput::Decode(snapshot.substr(kSnapshotMark.size()), BoardOf(options_)));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::string> Save() override {
+    return std::string(kSnapshotMark) + current_.Encode();
+  }
+
+  absl::Status OnPassComplete(PlannerHost& host, PassId /*pass*/, const Totals& totals) override {
+    const bool found = totals.counts[kSolutions] > 0;
+    if (!found && options_.queens() == 0) return Try(host, current_.queens + 1);
+
+    v1::QueensAnswer answer;
+    answer.set_rows(options_.rows());
+    answer.set_columns(options_.columns());
+    answer.set_queens(current_.queens);
+    answer.set_method(current_.method);
+    answer.set_nodes(totals.nodes);
+    if (!options_.first()) {
+      answer.set_solutions(totals.counts[kSolutions]);
+      answer.set_classes(totals.counts[kClasses]);
+    }
+    if (current_.method == v1::QUEENS_METHOD_BRUTE || current_.method == v1::QUEENS_METHOD_GREEDY) {
+      answer.set_iterations(totals.counts[kIterations]);
+    }
+    if (found) {
+      const std::vector<Square> example = DecodePlacement(totals.example);
+      if (const auto fault = FindFault(QuestionOf(options_, current_.queens), example)) {
+        return Failure("the placement found is wrong: {}", *fault);
+      }
+      answer.mutable_example()->Add(example.begin(), example.end());
+    }
+    return host.Finish(answer);
+  }
+
+ private:
+  absl::Status Try(PlannerHost& host, int queens) {
+    if (queens > BoardOf(options_).squares()) return Failure("no number of queens dominates");
+    DRAGNET_ASSIGN_OR_RETURN(const Pass pass, MakePass(options_, queens));
+    DRAGNET_ASSIGN_OR_RETURN(current_, PassInput::Decode(pass.input, BoardOf(options_)));
+    return host.OpenPass(pass).status();
+  }
+
+  const v1::QueensOptions options_;
+  PassInput current_;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> NewQueensPlanner(const v1::QueensOptions& options) {
+  return std::make_unique<QueensPlanner>(options);
+}
+
+}  // namespace dragnet::queens
