@@ -1,0 +1,27 @@
+// Command, implemented with CLI11, which is slow to compile and so stays out of this header.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "common/problem.h"
+
+namespace dragnet {
+
+// What Dragnet's own commands need beyond what a problem's do.
+class BuiltinCommand : public Command {
+ public:
+  BuiltinCommand& Subcommand(const std::string& name, const std::string& summary,
+                             const std::string& examples) override = 0;
+  // Leaves a declared flag out of --help.
+  virtual void Hide(const std::string& name) = 0;
+  virtual void OnRun(std::function<absl::Status()> action) = 0;
+};
+
+// Parses the arguments and runs the command that they name. `declare` adds the built-in commands,
+// after those of the problems.
+absl::Status RunCommandLine(int argc, char** argv, const Problems& problems,
+                            const std::function<void(BuiltinCommand&)>& declare);
+
+}  // namespace dragnet

@@ -1,0 +1,55 @@
+#include "client/dragnet_main.h"
+
+#include <absl/synchronization/mutex.h>
+#include <google/protobuf/stubs/logging.h>
+#include <spdlog/cfg/env.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+
+#include "client/cluster_commands.h"
+#include "client/command_line.h"
+#include "client/daemon_commands.h"
+#include "client/signals.h"
+#include "common/status.h"
+
+namespace dragnet {
+namespace {
+
+void SetUpLogging() {
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("dragnet"));
+  spdlog::set_pattern("dragnet: %v");
+  spdlog::set_level(spdlog::level::warn);
+  spdlog::cfg::load_env_levels();
+  google::protobuf::SetLogHandler(
+      [](auto /*level*/, const char* /*file*/, int /*line*/, const std::string& text) {
+        spdlog::debug("protobuf: {}", text);
+      });
+}
+
+}  // namespace
+
+int Main(int argc, char** argv, const Problems& problems) {
+  // Debian builds Abseil with this debugging aid on, and it is slow.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  WatchSignals();
+  SetUpLogging();
+  absl::Status status;
+  try {
+    status = RunCommandLine(argc, argv, problems, [&](BuiltinCommand& root) {
+      AddDaemonCommands(root, problems);
+      AddClusterCommands(root, problems);
+    });
+  } catch (const std::exception& exception) {
+    status = Failure("{}", exception.what());
+  }
+  // A daemon that SIGTERM stopped in good order has succeeded.
+  if (CaughtSignal() == SIGINT || (CaughtSignal() != 0 && !status.ok()))
+    return 128 + CaughtSignal();
+  if (status.ok()) return 0;
+  fmt::print(stderr, "dragnet: {}\n", Message(status));
+  return absl::IsInvalidArgument(status) ? 2 : 1;
+}
+
+}  // namespace dragnet

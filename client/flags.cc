@@ -1,0 +1,52 @@
+#include "client/flags.h"
+
+#include <cstdlib>
+
+#include "common/cpu_count.h"
+#include "common/protocol.h"
+#include "common/status.h"
+
+namespace dragnet {
+
+void ComputeFlags::Declare(Command& command) {
+  command.Integer("--threads", threads, 1, kMaxThreads,
+                  "Threads to compute on (default: every core that it may use)");
+  command.Choice("--simd", simd, {"plain", "portable", "sse2", "avx2"},
+                 "Kernels to use (default: the best that this CPU has)");
+}
+
+absl::StatusOr<SimdLevel> ComputeFlags::Level() const {
+  const SimdLevel level = ParseSimdLevel(simd).value_or(BestSimdLevel());
+  if (level <= BestSimdLevel()) return level;
+  return BadInput("this CPU cannot run {}: use --simd {}", simd, SimdLevelName(BestSimdLevel()));
+}
+
+int ComputeFlags::Threads() const { return threads ? static_cast<int>(*threads) : UsableCores(); }
+
+void EndpointFlags::Declare(Command& command) {
+  command.Text("--coordinator", given.coordinator,
+               "HOST:PORT of a coordinator (or set DRAGNET_COORDINATOR)");
+  command.Text("--access", given.access_file,
+               "An access file from a coordinator's state directory (or set DRAGNET_ACCESS)");
+  command.Flag("--insecure", given.insecure, "Allow an address other than loopback, unencrypted");
+}
+
+Endpoint EndpointFlags::WithEnvironment() const {
+  Endpoint endpoint = given;
+  if (any()) return endpoint;
+  if (const char* value = std::getenv("DRAGNET_COORDINATOR")) endpoint.coordinator = value;
+  if (const char* value = std::getenv("DRAGNET_ACCESS")) endpoint.access_file = value;
+  return endpoint;
+}
+
+void LimitFlags::Declare(Command& command) {
+  command.Integer("--max-results-mib", max_results_mib, 1, int64_t{1} << 40,
+                  fmt::format("Fail a job whose stored results pass this many MiB (default: {})",
+                              kDefaultMaxRecordBytes >> 20));
+}
+
+void LimitFlags::Apply(CoreOptions& options) const {
+  if (max_results_mib) options.max_record_bytes = static_cast<uint64_t>(*max_results_mib) << 20;
+}
+
+}  // namespace dragnet

@@ -1,0 +1,41 @@
+// Flags that several commands share.
+#pragma once
+
+#include <absl/status/statusor.h>
+
+#include <optional>
+#include <string>
+
+#include "common/command.h"
+#include "common/endpoint.h"
+#include "coordinator/core.h"
+
+namespace dragnet {
+
+struct ComputeFlags {
+  std::optional<int64_t> threads;
+  std::string simd;
+
+  void Declare(Command& command);
+  // Refuses a level that this CPU lacks.
+  absl::StatusOr<SimdLevel> Level() const;
+  int Threads() const;
+};
+
+struct EndpointFlags {
+  Endpoint given;
+
+  void Declare(Command& command);
+  bool any() const { return !given.coordinator.empty() || !given.access_file.empty(); }
+  // With neither flag given, DRAGNET_COORDINATOR and DRAGNET_ACCESS stand in for them.
+  Endpoint WithEnvironment() const;
+};
+
+struct LimitFlags {
+  std::optional<int64_t> max_results_mib;
+
+  void Declare(Command& command);
+  void Apply(CoreOptions& options) const;
+};
+
+}  // namespace dragnet

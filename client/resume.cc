@@ -1,0 +1,46 @@
+#include "client/resume.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <google/protobuf/util/message_differencer.h>
+
+#include "common/line_reader.h"
+#include "common/status.h"
+
+namespace dragnet {
+namespace {
+
+// Empty if there is none.
+std::string Difference(const google::protobuf::Any& stored, const google::protobuf::Any& given) {
+  if (stored.type_url() != given.type_url()) return "the command";
+  std::string report;
+  {
+    google::protobuf::util::MessageDifferencer differencer;
+    differencer.ReportDifferencesToString(&report);
+    differencer.Compare(stored, given);
+  }
+  return absl::StrReplaceAll(absl::StripAsciiWhitespace(report), {{"\n", "; "}});
+}
+
+}  // namespace
+
+absl::StatusOr<v1::JobStatus> SubmitOrResume(Coordinator& coordinator, const Job& job,
+                                             const v1::SubmitJobRequest& request,
+                                             const std::string& directory) {
+  DRAGNET_ASSIGN_OR_RETURN(auto jobs, coordinator.ListJobs());
+  std::erase_if(jobs, [](const v1::JobStatus& status) {
+    return IsOver(status.state()) && status.state() != v1::JOB_STATE_DONE;
+  });
+  if (jobs.empty()) return coordinator.SubmitJob(request);
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus stored, coordinator.GetJob(jobs.back().id()));
+  const google::protobuf::Any& options = stored.definition().options();
+  if (stored.definition().problem() == request.problem() && job.Continues(options)) {
+    return coordinator.ContinueJob(stored.id(), request.options());
+  }
+  const std::string difference = Difference(options, request.options());
+  if (difference.empty()) return stored;
+  return BadInput("{} holds another search, '{}'. What differs: {}. Use another directory",
+                  directory, Printable(stored.title()), Printable(difference, 500));
+}
+
+}  // namespace dragnet
