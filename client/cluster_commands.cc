@@ -103,7 +103,8 @@ absl::Status WatchJob(JobsApi& api, const ClusterCall& call) {
   if (CaughtSignal() != 0) ExplainDetached(*call.id, call.endpoint.WithEnvironment());
   DRAGNET_RETURN_IF_ERROR(status.status());
   DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(call.problems, status->definition()));
-  return ReportJob(api, *job, *status, {call.json, call.output, /*on_coordinator=*/true});
+  return ReportJob(api, *job, *status,
+                   {.json = call.json, .output = call.output, .on_coordinator = true});
 }
 
 absl::Status JobResults(JobsApi& api, const ClusterCall& call) {

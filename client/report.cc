@@ -28,6 +28,25 @@ absl::StatusOr<std::string> AnswerAsJson(const Job& job, const v1::JobStatus& st
   return JsonLine(object);
 }
 
+// The answer's object, with the records streamed into it as one more field.
+absl::Status PrintAnswerWithRecords(JobsApi& api, const Job& job, const v1::JobStatus& status,
+                                    bool on_coordinator) {
+  DRAGNET_ASSIGN_OR_RETURN(std::string text, AnswerAsJson(job, status, on_coordinator));
+  text.erase(text.rfind('}'));
+  text += fmt::format(",{}:[", Json(job.records_field()).dump());
+  v1::ReadResultsRequest request;
+  request.set_id(status.id());
+  const char* separator = "";
+  DRAGNET_RETURN_IF_ERROR(api.ReadResults(request, [&](const v1::ResultBatch& batch) {
+    DRAGNET_RETURN_IF_ERROR(CheckSignals());
+    for (const std::string& line : batch.lines()) {
+      text.append(std::exchange(separator, ",")).append(JsonLine(line)).pop_back();
+    }
+    return Print(std::exchange(text, {}));
+  }));
+  return Print(text + "]}\n");
+}
+
 absl::StatusOr<std::string> AnswerAsText(const Job& job, const v1::JobStatus& status,
                                          bool on_coordinator, const Display& display) {
   DRAGNET_ASSIGN_OR_RETURN(std::string text, job.AnswerText(status.answer(), display));
@@ -114,6 +133,9 @@ void ExplainDetached(uint64_t id, const Endpoint& endpoint) {
 
 absl::Status ReportJob(JobsApi& api, const Job& job, const v1::JobStatus& status,
                        const ReportOptions& options) {
+  if (options.json && options.output.empty() && !job.records_field().empty()) {
+    return PrintAnswerWithRecords(api, job, status, options.on_coordinator);
+  }
   const bool records_on_stdout =
       options.output.empty() ? job.prints_records() : options.output == "-";
   if (!options.output.empty()) {
@@ -121,7 +143,8 @@ absl::Status ReportJob(JobsApi& api, const Job& job, const v1::JobStatus& status
   } else if (job.prints_records()) {
     DRAGNET_RETURN_IF_ERROR(PrintRecords(api, job, status.id(), /*partial=*/false, options.json));
   }
-  const Display display = DisplayOf(records_on_stdout ? STDERR_FILENO : STDOUT_FILENO);
+  Display display = DisplayOf(records_on_stdout ? STDERR_FILENO : STDOUT_FILENO);
+  display.terminal |= options.pictures;
   DRAGNET_ASSIGN_OR_RETURN(const std::string answer,
                            options.json && !records_on_stdout
                                ? AnswerAsJson(job, status, options.on_coordinator)

@@ -15,6 +15,7 @@ namespace dragnet {
 struct ReportOptions {
   bool json = false;
   std::string output;           // a path for the records, or empty
+  bool pictures = false;        // even into a pipe
   bool on_coordinator = false;  // the report says which job, and how many workers
 };
 

@@ -57,8 +57,9 @@ class SearchRun : private BlockWriter {
     workers.reset();
     if (!status.ok() && CaughtSignal() != 0) ExplainInterruption(submitted.id());
     DRAGNET_RETURN_IF_ERROR(status.status());
-    DRAGNET_RETURN_IF_ERROR(ReportJob(
-        *api_, *job_, *status, {flags_.json, flags_.output, remote_ || flags_.local_workers}));
+    DRAGNET_RETURN_IF_ERROR(
+        ReportJob(*api_, *job_, *status,
+                  {flags_.json, flags_.output, flags_.pictures, remote_ || flags_.local_workers}));
     return request_.on_done ? CallOnDone(*status) : absl::OkStatus();
   }
 
@@ -184,6 +185,7 @@ class SearchRun : private BlockWriter {
 void SearchFlags::Declare(Command& command) {
   command.Flag("--json", json, "Print the answer as JSON");
   command.Text("--output", output, "Write the results to this file, whole or not at all");
+  command.Flag("--pictures", pictures, "Draw the answer as for a terminal, even into a pipe");
   command.Flag("--estimate", estimate, "Sample the search and print its cost, without running it");
   compute.Declare(command);
   command.Text("--state", state, "Checkpoint to this directory; the same command resumes");

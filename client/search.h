@@ -15,6 +15,7 @@ namespace dragnet {
 struct SearchFlags {
   bool json = false;
   std::string output;
+  bool pictures = false;
   bool estimate = false;
   ComputeFlags compute;
   std::string state;

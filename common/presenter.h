@@ -39,6 +39,9 @@ class Presenter {
   // JSON Lines with --json), and AnswerText goes to standard error if that is a terminal. With
   // --output, standard output gets the answer as for any other job.
   virtual bool prints_records() const { return false; }
+  // For such a job with one answer, not one for each input: --json then prints the answer's object,
+  // with the records' lines as an array under this name.
+  virtual std::string records_field() const { return {}; }
   // Fills a record's object for JSON Lines. By default: {"record": its line}.
   virtual void RecordJson(std::string_view record, Json& object) const;
   // What a terminal shows, in whole lines, when a job printed just one record.

@@ -8,17 +8,9 @@
 #include <cerrno>
 
 #include "common/status.h"
+#include "common/temporary.h"
 
 namespace dragnet {
-namespace {
-
-std::filesystem::path TemporaryRoot() {
-  std::error_code error;
-  const std::filesystem::path root = std::filesystem::temp_directory_path(error);
-  return error ? "/tmp" : std::filesystem::absolute(root, error);
-}
-
-}  // namespace
 
 absl::StatusOr<std::filesystem::path> MakePrivateDirectory(bool for_socket) {
   constexpr size_t kLongestSocketRoot = 70;

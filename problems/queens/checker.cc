@@ -62,4 +62,23 @@ std::optional<std::string> FindFault(const Question& question, std::span<const S
                      square % board.columns, missed > 1 ? " is the first" : "");
 }
 
+std::vector<Square> SmallestOfClass(const Board& board, std::span<const Square> placement) {
+  std::vector<Square> image(placement.begin(), placement.end());
+  std::vector<Square> smallest;
+  int rows = board.rows;
+  int columns = board.columns;
+  // Transposing and turning upside down in turn goes through all eight.
+  for (int step = 0; step < 8; ++step) {
+    for (Square& square : image) {
+      const int row = square / columns;
+      const int column = square % columns;
+      square = step % 2 == 0 ? column * rows + row : (rows - 1 - row) * columns + column;
+    }
+    if (step % 2 == 0) std::swap(rows, columns);
+    std::ranges::sort(image);
+    if (rows == board.rows && (smallest.empty() || image < smallest)) smallest = image;
+  }
+  return smallest;
+}
+
 }  // namespace dragnet::queens

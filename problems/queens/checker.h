@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "problems/queens/search.h"
 
@@ -13,5 +14,8 @@ namespace dragnet::queens {
 // Why the placement, in any order, does not answer the question; nothing if it does. A question
 // with 0 queens takes any number.
 std::optional<std::string> FindFault(const Question& question, std::span<const Square> placement);
+
+// The smallest rotation or reflection of a placement, ascending.
+std::vector<Square> SmallestOfClass(const Board& board, std::span<const Square> placement);
 
 }  // namespace dragnet::queens

@@ -142,10 +142,12 @@ void AddVerifyCommand(Command& root) {
   command.Text("FILE", *path, "One placement a line; - is standard input");
   command.Require("FILE");
   flags->Declare(command, "--board", "Each placement must have exactly this many queens");
-  command.OnLocal([flags, path](LocalContext& context) {
+  const auto from_one = std::make_shared<bool>();
+  command.Flag("--from-one", *from_one, "The file numbers squares, rows and columns from 1");
+  command.OnLocal([flags, path, from_one](LocalContext& context) {
     DRAGNET_ASSIGN_OR_RETURN(const Question question, flags->Parse());
     DRAGNET_ASSIGN_OR_RETURN(const auto reader, LineReader::Open(*path));
-    return Verify(question, *reader, context.json, context.out);
+    return Verify(question, {*from_one ? 1 : 0, context.json}, *reader, context.out);
   });
 }
 

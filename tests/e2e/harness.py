@@ -1,0 +1,134 @@
+"""Runs dragnet, alone or as a cluster."""
+
+import fcntl
+import hashlib
+import json
+import os
+import pty
+import struct
+import subprocess
+import termios
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DRAGNET = str(Path(os.environ.get("DRAGNET", ROOT / "build/release/dragnet")).resolve())
+
+
+def command(*args):
+    return [DRAGNET, *map(str, args)]
+
+
+def dragnet(*args, status=0, timeout=120, **options):
+    """Runs a command to its end, and checks its exit status."""
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    done = subprocess.run(
+        command(*args), capture_output=True, text=True, timeout=timeout, **options
+    )
+    assert done.returncode == status, f"{args} exited {done.returncode}: {done.stderr}"
+    return done
+
+
+def answer(*args, **options):
+    """A command's --json object."""
+    return json.loads(dragnet(*args, "--json", **options).stdout)
+
+
+def json_lines(*args, **options):
+    return [json.loads(line) for line in dragnet(*args, "--json", **options).stdout.splitlines()]
+
+
+def on_terminal(*args, env=None):
+    """What a command shows on an 80-column terminal."""
+    ours, theirs = pty.openpty()
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    environment = {**os.environ, "TERM": "xterm", **(env or {})}
+    with subprocess.Popen(command(*args), stdout=theirs, stderr=theirs, env=environment):
+        os.close(theirs)
+        shown = b""
+        try:
+            while chunk := os.read(ours, 65536):
+                shown += chunk
+        except OSError:  # how a terminal reports that the program has gone
+            pass
+    os.close(ours)
+    return shown.decode().replace("\r\n", "\n")
+
+
+def sha256(path):
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+def simd_levels():
+    levels = ["plain", "portable", "sse2", "avx2"]
+    best = dragnet("--version").stdout.split("(")[1].split(")")[0]
+    return levels[: levels.index(best) + 1]
+
+
+def wait_for(condition, timeout=60):
+    """Polls until `condition` returns something true, and returns that."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+    return value
+
+
+class Cluster:
+    """Real processes, all of which end when the `with` block does."""
+
+    def __init__(self, state):
+        self.state = state
+        self.flags = ["--access", state / "client.access"]
+        self.address = "127.0.0.1:0"
+        self.coordinator = None
+        self.processes = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for process in self.processes:
+            process.kill()
+            process.communicate()
+
+    def spawn(self, *args, **options):
+        """Starts any command in the background."""
+        self.processes.append(subprocess.Popen(command(*args), text=True, **options))
+        return self.processes[-1]
+
+    def start_coordinator(self, *args, **options):
+        """Starts it, or starts it again on the same port."""
+        access = self.state / "client.access"
+        before = access.exists() and access.stat().st_ino
+        listen = ["--listen", self.address, "--http", "off"]
+        self.coordinator = self.spawn(
+            "coordinator", "--state", self.state, *listen, *args, **options
+        )
+        wait_for(lambda: access.exists() and access.stat().st_ino != before)
+        self.address = json.loads(access.read_text())["address"]
+        return self.coordinator
+
+    def start_worker(self, *args, wait=True, **options):
+        """Starts a worker, with one thread unless told otherwise, and waits for it to join."""
+        threads = [] if "--threads" in args else ["--threads", 1]
+        name = f"worker-{len(self.processes)}"
+        access = ["--access", self.state / "worker.access"]
+        worker = self.spawn("worker", *access, "--name", name, *threads, *args, **options)
+        worker.name = name
+        if wait:
+            wait_for(lambda: name in self.workers())
+        return worker
+
+    def workers(self):
+        return {worker["name"]: worker for worker in json_lines("workers", "list", *self.flags)}
+
+    def submit(self, *args):
+        return dragnet(*args, *self.flags, "--detach").stdout.strip()
+
+    def show(self, job):
+        return answer("jobs", "show", job, *self.flags)
+
+    def watch(self, job, *args):
+        return answer("jobs", "watch", job, *self.flags, *args)
