@@ -35,6 +35,9 @@ class Job : public Presenter {
   virtual std::string title() const = 0;
   virtual OutputOrder output_order() const { return OutputOrder::kByItem; }
 
+  // False for a job that only counts, so that asking for its output is an error and not empty.
+  virtual bool keeps_output() const { return true; }
+
   // What --estimate samples. With no passes the estimate is "unknown".
   virtual absl::StatusOr<Plan> KnownPasses() const { return Plan{}; }
 

@@ -17,7 +17,7 @@ namespace dragnet {
 // spilled in sorted runs to nameless files, and merged.
 class RecordSorter {
  public:
-  static constexpr size_t kDefaultMemory = size_t{48} << 20;
+  static constexpr size_t kDefaultMemory = size_t{32} << 20;
 
   explicit RecordSorter(std::filesystem::path spill_directory, size_t memory = kDefaultMemory)
       : directory_(std::move(spill_directory)), memory_(memory) {}

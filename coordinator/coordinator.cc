@@ -191,6 +191,9 @@ absl::Status Coordinator::ReadResults(const v1::ReadResultsRequest& request, Bat
                  "job {} is not done; --partial reads what it has", request.id());
   }
   DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
+  if (!job->keeps_output()) {
+    return BadInput("job {} ran with --count-only, and kept no results to read", request.id());
+  }
   Batcher batcher(*job, request.raw(), visit);
   const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
 

@@ -1,2 +1,5 @@
 add_subdirectory(common)
+add_subdirectory(coordinator)
 add_subdirectory(e2e)
+add_subdirectory(problems)
+add_subdirectory(worker)

@@ -31,6 +31,8 @@ class QueensJob : public Job {
 
   OutputOrder output_order() const override { return OutputOrder::kSorted; }
 
+  bool keeps_output() const override { return options_.first() || !options_.count_only(); }
+
   absl::StatusOr<Plan> KnownPasses() const override {
     Plan plan = {.whole = options_.queens() != 0};
     const int last = plan.whole ? static_cast<int>(options_.queens()) : QueensSurelyTried(board_);

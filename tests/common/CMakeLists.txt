@@ -1,1 +1,3 @@
-dragnet_test(common_test SOURCES simd_level_test.cc LINK dragnet_common)
+dragnet_test(common_test
+  SOURCES files_test.cc items_test.cc simd_level_test.cc text_test.cc
+  LINK dragnet_common)

@@ -12,8 +12,9 @@ namespace {
 // An item leaves so few queens to place that even every way of placing them is quick.
 int BranchItemDepth(const Question& question, int opening_depth) {
   constexpr uint64_t kMostWays = uint64_t{1} << 22;
+  constexpr int kMostLeft = 4;
   int left = 1;
-  while (left < question.queens &&
+  while (left < std::min(question.queens, kMostLeft) &&
          CappedBinomial(question.board.squares(), left + 1) <= kMostWays) {
     ++left;
   }

@@ -85,7 +85,6 @@ void BranchSearcher::Enter(int depth, size_t child) {
   levels_[depth + 1].next_child = 0;
   nodes_->Place(depth, path_[depth]);
   nodes_->Branch(depth + 1, levels_[depth + 1].children);
-  ++visited_;
 }
 
 // False means stop.
@@ -93,6 +92,7 @@ bool BranchSearcher::Explore(int depth) {
   if (depth == tree_.question.queens) return !nodes_->Dominated(depth) || Report();
   for (size_t child = 0; child < levels_[depth].children.size(); ++child) {
     Enter(depth, child);
+    ++visited_;
     const bool dead_end = levels_[depth + 1].children.empty() && depth + 1 < tree_.question.queens;
     if (!dead_end && (stop_->raised() || !Explore(depth + 1))) return false;
   }
