@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # What ./run and ./run-tests share: the packages, and the build.
 
+# shellcheck disable=SC2034 # used by the scripts that source this
 build_packages=(
   cmake g++ libabsl-dev libcli11-dev libgrpc++-dev libprotobuf-dev libspdlog-dev libsqlite3-dev
   libssl-dev ninja-build nlohmann-json3-dev pkg-config protobuf-compiler protobuf-compiler-grpc
