@@ -1,6 +1,7 @@
 #include "client/dragnet_main.h"
 
 #include <absl/synchronization/mutex.h>
+#include <fcntl.h>
 #include <google/protobuf/stubs/logging.h>
 #include <spdlog/cfg/env.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -16,6 +17,13 @@
 
 namespace dragnet {
 namespace {
+
+// Otherwise a closed standard stream would hand its number, and its text, to the next file opened.
+void ReserveStandardDescriptors() {
+  for (int descriptor = 0; descriptor <= 2; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
 
 void SetUpLogging() {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("dragnet"));
@@ -33,6 +41,7 @@ void SetUpLogging() {
 int Main(int argc, char** argv, const Problems& problems) {
   // Debian builds Abseil with this debugging aid on, and it is slow.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  ReserveStandardDescriptors();
   WatchSignals();
   SetUpLogging();
   absl::Status status;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/terminal.h"
+#include "common/clock.h"
 #include "common/status.h"
 #include "common/words.h"
 #include "worker/block_cache.h"
@@ -24,6 +25,7 @@ std::string Coverage(const Plan& plan) {
 }  // namespace
 
 absl::Status ReportEstimate(const Job& job, KernelOptions options, bool json) {
+  const double deadline = MonotonicSeconds() + kSamplingSeconds;
   DRAGNET_ASSIGN_OR_RETURN(const Plan plan, job.KnownPasses());
   if (plan.passes.empty() && !plan.whole) {
     return Print(json ? JsonLine({{"core_seconds", "unknown"}})
@@ -31,13 +33,18 @@ absl::Status ReportEstimate(const Job& job, KernelOptions options, bool json) {
   }
   BlockCache blocks(*options.blocks);
   options.blocks = &blocks;
-  DRAGNET_ASSIGN_OR_RETURN(const Estimate estimate,
-                           EstimateCost(job, plan.passes, options, kSamplingSeconds));
+  DRAGNET_ASSIGN_OR_RETURN(Estimate estimate,
+                           EstimateCost(job, plan.passes, options, deadline - MonotonicSeconds()));
+  std::string covers = Coverage(plan);
+  if (!plan.passes.empty() && plan.passes.back().stop_at_first_record) {
+    estimate.low = 0;
+    covers += " (if nothing is found: a find ends it sooner)";
+  }
   if (json) {
     return Print(JsonLine({{"core_seconds", estimate.core_seconds},
                            {"core_seconds_low", estimate.low},
                            {"core_seconds_high", estimate.high},  // null if there is no bound
-                           {"covers", Coverage(plan)},
+                           {"covers", covers},
                            {"whole", plan.whole},
                            {"fraction_sampled", estimate.fraction_sampled}}));
   }
@@ -49,7 +56,7 @@ absl::Status ReportEstimate(const Job& job, KernelOptions options, bool json) {
   return Print(Table({{"core_seconds:", amount(estimate.core_seconds)},
                       {"core_seconds_low:", amount(estimate.low)},
                       {"core_seconds_high:", amount(estimate.high)},
-                      {"covers:", Coverage(plan)}}));
+                      {"covers:", covers}}));
 }
 
 }  // namespace dragnet

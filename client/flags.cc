@@ -33,8 +33,9 @@ void EndpointFlags::Declare(Command& command) {
 
 Endpoint EndpointFlags::WithEnvironment() const {
   Endpoint endpoint = given;
-  if (any()) return endpoint;
-  if (const char* value = std::getenv("DRAGNET_COORDINATOR")) endpoint.coordinator = value;
+  if (!given.access_file.empty()) return endpoint;
+  const char* address = std::getenv("DRAGNET_COORDINATOR");
+  if (address != nullptr && given.coordinator.empty()) endpoint.coordinator = address;
   if (const char* value = std::getenv("DRAGNET_ACCESS")) endpoint.access_file = value;
   return endpoint;
 }

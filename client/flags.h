@@ -27,7 +27,7 @@ struct EndpointFlags {
 
   void Declare(Command& command);
   bool any() const { return !given.coordinator.empty() || !given.access_file.empty(); }
-  // With neither flag given, DRAGNET_COORDINATOR and DRAGNET_ACCESS stand in for them.
+  // DRAGNET_COORDINATOR and DRAGNET_ACCESS fill in what the flags leave open.
   Endpoint WithEnvironment() const;
 };
 

@@ -28,17 +28,18 @@ absl::StatusOr<v1::JobStatus> SubmitOrResume(Coordinator& coordinator, const Job
                                              const v1::SubmitJobRequest& request,
                                              const std::string& directory) {
   DRAGNET_ASSIGN_OR_RETURN(auto jobs, coordinator.ListJobs());
-  std::erase_if(jobs, [](const v1::JobStatus& status) {
-    return IsOver(status.state()) && status.state() != v1::JOB_STATE_DONE;
-  });
   if (jobs.empty()) return coordinator.SubmitJob(request);
   DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus stored, coordinator.GetJob(jobs.back().id()));
   const google::protobuf::Any& options = stored.definition().options();
-  if (stored.definition().problem() == request.problem() && job.Continues(options)) {
+  const std::string difference = Difference(options, request.options());
+  const bool continues =
+      stored.definition().problem() == request.problem() && job.Continues(options);
+  if (continues || difference.empty()) {
+    const bool ruined = IsOver(stored.state()) && !stored.has_answer() && !stored.resumable();
+    if (ruined) return coordinator.SubmitJob(request);
+    if (!continues && !stored.resumable()) return stored;
     return coordinator.ContinueJob(stored.id(), request.options());
   }
-  const std::string difference = Difference(options, request.options());
-  if (difference.empty()) return stored;
   return BadInput("{} holds another search, '{}'. What differs: {}. Use another directory",
                   directory, Printable(stored.title()), Printable(difference, 500));
 }

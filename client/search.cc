@@ -32,7 +32,7 @@ class SearchRun : private BlockWriter {
     SearchContext context = {
         .blocks = *this,
         .records_wanted = !flags_.output.empty() || remote_.has_value() || !flags_.state.empty(),
-        .has_output = !flags_.output.empty(),
+        .output = flags_.output,
         .detached = flags_.detach,
         .simd = simd_,
         .warn = [](std::string_view message) { spdlog::warn("{}", Printable(message, 2000)); }};
@@ -78,6 +78,9 @@ class SearchRun : private BlockWriter {
     if (flags_.detach && !remote_ && !flags_.estimate) {
       return BadInput(
           "--detach needs a coordinator to leave the job with: add --coordinator HOST:PORT");
+    }
+    if (flags_.json && flags_.output == "-") {
+      return BadInput("--json and --output - cannot share standard output: name a file");
     }
     if (flags_.detach && !flags_.output.empty()) {
       return BadInput(

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <random>
 
@@ -13,11 +14,20 @@
 namespace dragnet {
 namespace {
 
-bool IsStandardOutput(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+// The descriptor that a path stands for, or -1. Its file is the shell's, not ours to replace.
+int NamedDescriptor(const std::string& path) {
+  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  int descriptor = -1;
+  if (path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/")) {
+    std::from_chars(&path[path.rfind('/') + 1], &path[path.size()], descriptor);
+  }
+  return descriptor;
+}
 
 bool IsStream(const std::string& path) {
   struct stat info = {};
-  return IsStandardOutput(path) ||
+  return NamedDescriptor(path) >= 0 ||
          (stat(path.c_str(), &info) == 0 && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode));
 }
 
@@ -33,8 +43,8 @@ absl::StatusOr<std::unique_ptr<AtomicFile>> AtomicFile::Create(const std::string
   file->path_ = path;
   int descriptor = -1;
   if (IsStream(path)) {
-    descriptor = IsStandardOutput(path) ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                        : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor = NamedDescriptor(path) >= 0 ? fcntl(NamedDescriptor(path), F_DUPFD_CLOEXEC, 0)
+                                            : open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     struct stat existing = {};
     const bool exists = stat(path.c_str(), &existing) == 0;

@@ -32,8 +32,8 @@ struct SearchContext {
   BlockWriter& blocks;  // uploads input
   // False when nothing will read the records: no --output, and no coordinator that keeps them.
   bool records_wanted = false;
-  bool has_output = false;  // --output was given
-  bool detached = false;    // the command will not wait, so the request's hooks will not be called
+  std::string output;     // as given to --output, or empty
+  bool detached = false;  // the command will not wait, so the request's hooks will not be called
   SimdLevel simd = SimdLevel::kPlain;
   std::function<void(std::string_view message)> warn;  // to standard error
 };

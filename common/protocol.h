@@ -24,6 +24,9 @@ inline constexpr size_t kMaxResultBytes = 4 * kMaxItemRecordBytes;
 
 std::string_view Release();
 
+// Options from a later release may have fields whose neglect would change the answer.
+absl::Status RefuseUnknownOptions(const google::protobuf::Any& options);
+
 // Opens a job to present what it found, which any version of its problem can do.
 absl::StatusOr<std::unique_ptr<Job>> OpenToRead(const Problems& problems,
                                                 const v1::JobDefinition& definition);

@@ -86,6 +86,7 @@ absl::StatusOr<v1::JobStatus> Core::Submit(const v1::SubmitJobRequest& request) 
                  jobs_.size());
   }
   DRAGNET_ASSIGN_OR_RETURN(const Problem* problem, FindProblem(problems_, request.problem()));
+  DRAGNET_RETURN_IF_ERROR(RefuseUnknownOptions(request.options()));
   DRAGNET_ASSIGN_OR_RETURN(auto job, problem->Open(request.options()));
 
   StoredJob stored = {.simd = request.simd()};
@@ -115,6 +116,8 @@ absl::StatusOr<v1::JobStatus> Core::Continue(JobId id, const google::protobuf::A
   status.set_title(job->title());
   status.set_state(v1::JOB_STATE_QUEUED);
   status.clear_answer();
+  status.clear_error();
+  status.clear_resumable();
   DRAGNET_RETURN_IF_ERROR(store_.SaveDefinition(id, status.definition()));
   DRAGNET_RETURN_IF_ERROR(store_.SaveStatus(status));
   held_.erase(id);

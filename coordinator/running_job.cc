@@ -1,5 +1,7 @@
 #include "coordinator/running_job.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -108,10 +110,15 @@ absl::StatusOr<bool> RunningJob::Accept(WorkerId worker, const std::string& work
   const Pass& pass = passes_.at(lease.pass()).pass;
   DRAGNET_RETURN_IF_ERROR(Guarded([&] { return Validate(pass, result); }));
   if (!result.error().empty()) {
-    const std::string error = Printable(result.error(), 1000);
-    Fail(result.bad_input() ? BadInput("{}", error)
-                            : Failure("{}, item {}, on worker {}: {}", pass.title,
-                                      result.finished_end(), worker_name, error));
+    TakeError(worker, worker_name, result);
+    return false;
+  }
+  if (!pass.transient &&
+      status_.record_bytes() + result.records().size() > around_.max_record_bytes) {
+    Suspend(
+        Failure("its results reached the limit of {} MiB. Use --count-only where the search "
+                "has it, or raise --max-results-mib",
+                WithCommas(around_.max_record_bytes >> 20)));
     return false;
   }
   const Scheduler::Verdict verdict = around_.scheduler.Report(
@@ -166,17 +173,21 @@ absl::Status RunningJob::Count(const std::string& worker_name, const v1::Result&
   status_.set_workers(status_.workers() + newcomer);
   status_.set_units(status_.units() + 1);
   status_.set_core_seconds(status_.core_seconds() + result.tally().core_seconds());
-  DRAGNET_RETURN_IF_ERROR(AddRecordBytes(kept.size()));
+  status_.set_record_bytes(status_.record_bytes() + kept.size());
   return planner_->OnResult(*this, pass, items, TotalsOf(result.tally()), result.records());
 }
 
-absl::Status RunningJob::AddRecordBytes(uint64_t bytes) {
-  status_.set_record_bytes(status_.record_bytes() + bytes);
-  if (status_.record_bytes() <= around_.max_record_bytes) return absl::OkStatus();
-  return Failure(
-      "its results passed the limit of {} MiB. Use --count-only where the search has it, or raise "
-      "--max-results-mib",
-      WithCommas(around_.max_record_bytes >> 20));
+// The fault may be the worker's, such as a lack of memory, so another gets to try.
+void RunningJob::TakeError(WorkerId worker, const std::string& worker_name,
+                           const v1::Result& result) {
+  const std::string error = Printable(result.error(), 1000);
+  if (result.bad_input()) return Fail(BadInput("{}", error));
+  OpenPassInfo& info = passes_.at(result.lease().pass());
+  const absl::Status cause = Failure("{}, item {}, on worker {}: {}", info.pass.title,
+                                     result.finished_end(), worker_name, error);
+  spdlog::info("job {}: {}", status_.id(), Message(cause));
+  const WorkerId first_to_fail = info.failures.emplace(result.finished_end(), worker).first->second;
+  if (!around_.scheduler.Bar(worker, status_.id()) || first_to_fail != worker) Suspend(cause);
 }
 
 void RunningJob::Tick() {
@@ -229,10 +240,15 @@ void RunningJob::Fail(const absl::Status& cause) {
   End(v1::JOB_STATE_FAILED);
 }
 
+void RunningJob::Suspend(const absl::Status& cause) {
+  status_.set_resumable(true);
+  Fail(cause);
+}
+
 void RunningJob::FailForKilling(const Unit& unit) {
   if (over()) return;
-  Fail(Failure("item {} of {} (pass {}) kills every worker that runs it", unit.items.begin,
-               passes_.at(unit.pass).pass.title, unit.pass));
+  Suspend(Failure("item {} of {} (pass {}) kills every worker that runs it", unit.items.begin,
+                  passes_.at(unit.pass).pass.title, unit.pass));
 }
 
 void RunningJob::End(v1::JobState state) {
@@ -250,14 +266,17 @@ void RunningJob::End(v1::JobState state) {
 
 absl::Status RunningJob::Save() {
   if (!std::exchange(changed_, false)) return absl::OkStatus();
-  if (!over() || status_.state() == v1::JOB_STATE_DONE) {
+  if (!over() || status_.state() == v1::JOB_STATE_DONE || status_.resumable()) {
     const absl::Status saved = Guarded([&] {
       DRAGNET_ASSIGN_OR_RETURN(const std::string snapshot, planner_->Save());
       return around_.store.SaveSnapshot(status_.id(), snapshot);
     });
     // A planner that cannot write its files is like a full disk: keep nothing, and try again.
     if (absl::IsUnavailable(saved)) return saved;
-    if (!saved.ok()) Fail(saved);
+    if (!saved.ok()) {
+      status_.clear_resumable();
+      Fail(saved);
+    }
   }
   v1::JobStatus status = status_;
   status.set_seconds(seconds());
@@ -346,8 +365,8 @@ absl::Status RunningJob::EmitAside(std::string_view record) { return StoreEmitte
 absl::Status RunningJob::StoreEmitted(std::string_view record, bool output) {
   if (record.size() > kMaxRecordBytes) return Failure("the planner emitted too long a record");
   changed_ = true;
-  DRAGNET_RETURN_IF_ERROR(around_.store.Emit(status_.id(), record, output));
-  return AddRecordBytes(record.size());
+  status_.set_record_bytes(status_.record_bytes() + record.size());
+  return around_.store.Emit(status_.id(), record, output);
 }
 
 absl::Status RunningJob::Finish(const google::protobuf::Message& answer) {

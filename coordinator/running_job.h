@@ -63,6 +63,7 @@ class RunningJob : private PlannerHost {
   struct OpenPassInfo {
     Pass pass;
     std::string fingerprint;
+    std::map<uint64_t, WorkerId> failures;  // items that a worker could not run
   };
 
   // PlannerHost
@@ -86,7 +87,9 @@ class RunningJob : private PlannerHost {
   absl::StatusOr<Totals> AddUpLedger(PassId pass, uint64_t wanted);
   absl::Status Retire(PassId pass, std::string_view reason);
   absl::Status StoreEmitted(std::string_view record, bool output);
-  absl::Status AddRecordBytes(uint64_t bytes);
+  void TakeError(WorkerId worker, const std::string& worker_name, const v1::Result& result);
+  // Fails the job between two results, where its planner and its ledger agree.
+  void Suspend(const absl::Status& cause);
   // Runs a step that involves the planner, and then whatever follows from it.
   void Plan(absl::FunctionRef<absl::Status()> step);
   void End(v1::JobState state);

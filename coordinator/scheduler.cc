@@ -130,6 +130,16 @@ Scheduler::Verdict Scheduler::Report(WorkerId worker, const Result& result, doub
   return {true, std::nullopt};
 }
 
+bool Scheduler::Bar(WorkerId worker, JobId job) {
+  Worker& barred = workers_.at(worker);
+  barred.barred.insert(job);
+  for (UnitId unit : std::vector<UnitId>(barred.units)) {
+    if (leases_.at(unit).unit.job == job) CancelLease(unit);
+  }
+  return std::ranges::any_of(workers_,
+                             [&](const auto& other) { return CanRun(other.second, job); });
+}
+
 std::vector<Action> Scheduler::Advance(double now) {
   now_ = now;
   if (now >= next_expiry_check_) {
@@ -139,7 +149,7 @@ std::vector<Action> Scheduler::Advance(double now) {
   // Every thread gets a unit before any gets a second.
   for (size_t depth = 1; depth <= kUnitsPerThread; ++depth) Dispatch(depth);
   for (const auto& [id, job] : jobs_) {
-    if (job.ready.empty()) ShareTail(job);
+    if (job.ready.empty()) ShareTail(id);
   }
   return std::exchange(actions_, {});
 }

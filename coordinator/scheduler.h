@@ -87,6 +87,10 @@ class Scheduler {
   // must store a counted result before acknowledging it, or else discard this scheduler.
   Verdict Report(WorkerId worker, const Result& result, double now);
 
+  // The worker could not run one of the job's items, and gets no more of them on this connection.
+  // False if that leaves no worker for the job.
+  bool Bar(WorkerId worker, JobId job);
+
   // Expires leases, hands out units, and returns every action since the last call, in order.
   std::vector<Action> Advance(double now);
 
@@ -115,6 +119,7 @@ class Scheduler {
     std::vector<UnitId> units;  // oldest first, which is the order that it starts them in
     double last_heard = 0;
     int stalled_units = 0;
+    std::set<JobId> barred;
   };
 
   struct OpenPassState {
@@ -140,10 +145,11 @@ class Scheduler {
   void ExpireLeases();
 
   // scheduler_dispatch.cc: the policy.
+  bool CanRun(const Worker& worker, JobId job) const;
   void Dispatch(size_t units_per_thread);
   bool AssignTo(WorkerId id, const Worker& worker);
   uint64_t UnitSize(const JobState& job, const PassBook& book, double budget) const;
-  void ShareTail(const JobState& job);
+  void ShareTail(JobId job);
   void Recall(Lease& lease);
   void Stall(Lease& lease);
 

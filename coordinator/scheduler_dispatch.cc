@@ -18,6 +18,10 @@ constexpr double kLeastUnitSeconds = 0.01;
 
 }  // namespace
 
+bool Scheduler::CanRun(const Worker& worker, JobId job) const {
+  return worker.abilities.contains(jobs_.at(job).ability) && !worker.barred.contains(job);
+}
+
 void Scheduler::Dispatch(size_t units_per_thread) {
   const auto any_ready = [this] {
     return std::ranges::any_of(jobs_, [](const auto& job) { return !job.second.ready.empty(); });
@@ -39,7 +43,7 @@ bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
   auto chosen = jobs_.end();
   for (auto it = jobs_.begin(); it != jobs_.end(); ++it) {
     JobState& job = it->second;
-    if (job.ready.empty() || !worker.abilities.contains(job.ability)) continue;
+    if (job.ready.empty() || !CanRun(worker, it->first)) continue;
     // A job that is new, or had nothing to run, does not get to make up for it.
     job.service = std::max(job.service, fair_clock_ - kMostSharedBudget * threads_);
     if (chosen == jobs_.end() || job.service < chosen->second.service) chosen = it;
@@ -76,13 +80,12 @@ uint64_t Scheduler::UnitSize(const JobState& job, const PassBook& book, double b
 }
 
 // Nothing of the job is pending. If threads that could run it are idle, get items back for them.
-void Scheduler::ShareTail(const JobState& job) {
+void Scheduler::ShareTail(JobId job) {
   int64_t idle_threads = 0;
   std::set<WorkerId> idle_workers;
   for (WorkerId id : hungry_) {
     const Worker& worker = workers_.at(id);
-    if (worker.units.size() < worker.threads && worker.stalled_units == 0 &&
-        worker.abilities.contains(job.ability)) {
+    if (worker.units.size() < worker.threads && worker.stalled_units == 0 && CanRun(worker, job)) {
       idle_threads += static_cast<int64_t>(worker.threads - worker.units.size());
       if (idle_workers.size() < 2) idle_workers.insert(id);
     }
@@ -91,7 +94,7 @@ void Scheduler::ShareTail(const JobState& job) {
 
   std::vector<Lease*> waiting;
   std::vector<Lease*> divisible;
-  for (const auto& [id, pass] : job.passes) {
+  for (const auto& [id, pass] : jobs_.at(job).passes) {
     for (UnitId unit : pass.units) {
       Lease& lease = leases_.at(unit);
       if (lease.stalled) continue;

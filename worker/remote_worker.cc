@@ -19,17 +19,19 @@ namespace {
 using Stream = grpc::ClientReaderWriter<v1::WorkerMessage, v1::CoordinatorMessage>;
 using Outbox = Channel<std::shared_ptr<const v1::Result>>;
 
-constexpr size_t kResultPartBytes = size_t{1} << 20;
+constexpr size_t kResultPartBytes = size_t{1} << 17;
 constexpr absl::Duration kRetryPause = absl::Milliseconds(200);
 constexpr absl::Duration kGoodbyePatience = absl::Seconds(1);
 
-void WriteResult(Stream& stream, const v1::Result& result) {
+// `between` runs after each part, so that a slow upload does not look like silence.
+void WriteResult(Stream& stream, const v1::Result& result, absl::FunctionRef<void()> between) {
   const std::string bytes = result.SerializeAsString();
   for (size_t at = 0; at < bytes.size(); at += kResultPartBytes) {
     v1::WorkerMessage message;
     message.mutable_result_part()->set_data(bytes.substr(at, kResultPartBytes));
     message.mutable_result_part()->set_last(at + kResultPartBytes >= bytes.size());
     if (!stream.Write(message)) return;
+    if (!message.result_part().last()) between();
   }
 }
 
@@ -137,16 +139,17 @@ class RemoteWorker : private BlockReader {
     const double idle_period = std::max(lease_seconds / 4, 0.01);
     const double busy_period = std::min(idle_period, 1.0);
     double last_beat = MonotonicSeconds();
-    std::vector<std::shared_ptr<const v1::Result>> results;
-    while (outbox.Receive(results, absl::Seconds(busy_period))) {
-      for (const auto& result : results) WriteResult(stream, *result);
-      const double quiet = MonotonicSeconds() - last_beat;
-      if (quiet < busy_period) continue;
+    const auto beat = [&] {
       v1::WorkerMessage message;
       *message.mutable_heartbeat() = worker_.Heartbeat();
-      if (message.heartbeat().items_done().empty() && quiet < idle_period) continue;
       stream.Write(message);
       last_beat = MonotonicSeconds();
+    };
+    std::vector<std::shared_ptr<const v1::Result>> results;
+    while (outbox.Receive(results, absl::Seconds(busy_period))) {
+      for (const auto& result : results) WriteResult(stream, *result, beat);
+      const bool idle = worker_.idle_seconds() > busy_period;
+      if (MonotonicSeconds() - last_beat >= (idle ? idle_period : busy_period)) beat();
     }
     if (!leaving_.HasBeenNotified()) return;
     v1::WorkerMessage goodbye;

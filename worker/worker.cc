@@ -31,7 +31,12 @@ class Worker::JobKernel {
         status_ = Failure("{}", exception.what());
       }
     });
-    if (status_.ok()) return RunUnit(*kernel_, held.unit, held.control);
+    if (status_.ok()) {
+      v1::Result result = RunUnit(*kernel_, held.unit, held.control);
+      result.mutable_tally()->set_release(std::string(Release()));
+      result.mutable_tally()->set_simd(std::string(SimdLevelName(simd_)));
+      return result;
+    }
     v1::Result result = EmptyResult(held.unit.lease());
     // Cancelled comes from fetching a block while the worker stops, and is no fault of the job's.
     if (!absl::IsCancelled(status_)) SetError(status_, result);
@@ -40,7 +45,8 @@ class Worker::JobKernel {
 
  private:
   absl::Status Make(const Problems& problems, KernelOptions options) {
-    options.simd = std::min(options.simd, ParseSimdLevel(info_.simd()).value_or(options.simd));
+    simd_ = options.simd =
+        std::min(options.simd, ParseSimdLevel(info_.simd()).value_or(options.simd));
     DRAGNET_ASSIGN_OR_RETURN(job_, OpenToRun(problems, info_.definition()));
     DRAGNET_ASSIGN_OR_RETURN(kernel_, job_->NewKernel(options));
     return absl::OkStatus();
@@ -49,6 +55,7 @@ class Worker::JobKernel {
   const v1::JobInfo info_;
   absl::once_flag once_;
   absl::Status status_;
+  SimdLevel simd_ = SimdLevel::kPlain;
   std::unique_ptr<Job> job_;
   std::unique_ptr<Kernel> kernel_;
 };

@@ -10,7 +10,8 @@ namespace {
 
 // A stem is all of a combination but its last two queens. An item holds the stems whose first
 // combination has a rank in its block, so no stem is ever split.
-constexpr uint64_t kBlockRanks = uint64_t{1} << 17;
+// Blocks shrink as placements lengthen, which bounds an item's results.
+uint64_t BlockRanks(int queens) { return (uint64_t{1} << 20) / std::max(queens, 8); }
 
 class BruteSearch : public Search {
  public:
@@ -26,7 +27,7 @@ class BruteSearch : public Search {
     }
   }
 
-  uint64_t item_count() const override { return (combinations() - 1) / kBlockRanks + 1; }
+  uint64_t item_count() const override { return (combinations() - 1) / BlockRanks(queens_) + 1; }
   std::unique_ptr<Searcher> NewSearcher(SimdLevel level) const override;
 
   const MissMasks& masks() const { return masks_; }
@@ -75,7 +76,7 @@ class BruteSearcher : public Searcher {
     if (search_.queens() == 1) {
       TryLastQueen(0, sink, outcome.iterations);
     } else {
-      RunStems(item * kBlockRanks, stop, sink, outcome.iterations);
+      RunStems(item * BlockRanks(search_.queens()), stop, sink, outcome.iterations);
     }
     outcome.nodes = outcome.iterations;
     return outcome;
@@ -83,7 +84,7 @@ class BruteSearcher : public Searcher {
 
  private:
   void RunStems(uint64_t begin, const StopFlag& stop, PlacementSink& sink, uint64_t& iterations) {
-    const uint64_t end = std::min(begin + kBlockRanks, search_.combinations());
+    const uint64_t end = std::min(begin + BlockRanks(search_.queens()), search_.combinations());
     int changed = 0;
     for (uint64_t rank = search_.Unrank(begin, placement_); rank < end && !stop.raised();) {
       for (int i = changed; i < stem_; ++i) masks_.Place(Left(i), placement_[i], Left(i + 1));

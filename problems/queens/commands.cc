@@ -4,6 +4,8 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 
+#include <filesystem>
+
 #include "common/atomic_file.h"
 #include "common/line_reader.h"
 #include "common/problem.h"
@@ -85,7 +87,7 @@ absl::Status WriteSvg(const std::string& path, const Board& board, bool sheet_of
 absl::StatusOr<JobRequest> MakeRequest(const QueensFlags& flags, const SearchContext& context) {
   DRAGNET_ASSIGN_OR_RETURN(const Question question, flags.question.Parse());
   const bool sheet = !flags.svg.empty() && flags.unique && !flags.first;
-  if (flags.count_only && !flags.first && (context.has_output || sheet)) {
+  if (flags.count_only && !flags.first && (!context.output.empty() || sheet)) {
     return BadInput("--count-only keeps no placements for {}: leave one of them out",
                     sheet ? "the sheet that --svg --unique draws" : "--output");
   }
@@ -106,6 +108,13 @@ absl::StatusOr<JobRequest> MakeRequest(const QueensFlags& flags, const SearchCon
   if (flags.svg.empty()) return request;
   if (context.detached)
     return BadInput("--detach does not wait to draw --svg: leave one of them out");
+  const auto place = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  if (flags.svg == "-" || (!context.output.empty() && place(flags.svg) == place(context.output))) {
+    return BadInput("--svg needs a file of its own");
+  }
   DRAGNET_RETURN_IF_ERROR(AtomicFile::CheckWritable(flags.svg));
   request.on_done = [path = flags.svg, board = question.board, sheet](const auto& answer,
                                                                       const auto& read) {

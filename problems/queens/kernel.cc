@@ -36,7 +36,8 @@ class QueensRunner : public ItemRunner, private PlacementSink {
       const uint64_t reach = in_order ? search_->item_count() : shuffle_.StrideEnd(item);
       sink.SkipTo(item + std::min(outcome.next_item - original, reach - item));
     }
-    if (!kept_.empty()) ReportKept(sink);
+    if (!kept_.empty() && !sink.stop().raised()) ReportKept(sink);
+    kept_.clear();
     return absl::OkStatus();
   }
 
@@ -63,7 +64,6 @@ class QueensRunner : public ItemRunner, private PlacementSink {
     }
     if (!std::ranges::is_sorted(records)) std::ranges::sort(records);
     for (std::string_view record : records) sink.AddRecord(record);
-    kept_.clear();
   }
 
   const v1::QueensOptions& options_;

@@ -16,16 +16,27 @@ namespace {
 
 using Group = std::vector<std::string>;  // the words between two brackets
 
+// A spreadsheet's #REF! and a label such as #12: are not comments.
+std::string_view WithoutComment(std::string_view line) {
+  const size_t mark = line.find('#');
+  if (mark == std::string_view::npos) return line;
+  std::string_view word = line.substr(mark + 1);
+  word = word.substr(0, word.find_first_of(" \t,;\""));
+  const bool error = word == "N/A" || word.ends_with('!') || word == "NAME?";
+  const bool label = word.ends_with(':') && word.find_first_not_of("0123456789") == word.size() - 1;
+  return error || label ? line : line.substr(0, mark);
+}
+
 std::vector<Group> SplitIntoGroups(std::string_view line) {
   // No-break spaces and curly quotes come with text pasted from a page.
   const std::string text = absl::StrReplaceAll(
-      absl::AsciiStrToLower(std::string(line.substr(0, line.find('#')))),
+      absl::AsciiStrToLower(std::string(WithoutComment(line))),
       {{"\u00a0", " "}, {"\u202f", " "}, {"\u200b", " "}, {"\u201c", " "}, {"\u201d", " "}});
   std::vector<Group> groups(1);
   std::string word;
   for (char c : text + ' ') {
     const bool bracket = std::string_view("()[]{}").find(c) != std::string_view::npos;
-    if (!bracket && std::string_view(" \t\f,;|\"'").find(c) == std::string_view::npos) {
+    if (!bracket && std::string_view(" \t\f,;|\"'`").find(c) == std::string_view::npos) {
       word += c;
       continue;
     }
@@ -50,6 +61,12 @@ std::optional<int> WholeNumber(std::string_view word) {
 
 bool IsChessName(const std::string& word) {
   return absl::ascii_isalpha(word[0]) && WholeNumber(word.substr(1)).has_value();
+}
+
+// Anything but a list of squares.
+bool IsLabel(std::string_view text) {
+  const std::vector<Group> groups = SplitIntoGroups(text);
+  return groups.empty() || (groups.size() == 1 && groups[0].size() <= 2) || LooksLikeHeading(text);
 }
 
 absl::Status NotASquare(const std::string& word) {
@@ -86,13 +103,16 @@ absl::StatusOr<Square> ParsePair(const Group& pair, const Board& board, int orig
 
 absl::StatusOr<std::vector<Square>> ParsePlacement(std::string_view line, const Board& board,
                                                    int origin) {
-  line = line.substr(0, line.find('#'));
-  if (const size_t colon = line.find(':'); colon != std::string_view::npos)
+  line = WithoutComment(line);
+  const size_t colon = line.find(':');
+  if (colon != std::string_view::npos && IsLabel(line.substr(0, colon)))
     line.remove_prefix(colon + 1);
   const std::vector<Group> groups = SplitIntoGroups(line);
+  const auto opening = [](char c) { return c == '(' || c == '['; };
+  const bool nested = std::ranges::count_if(WithoutComment(line), opening) > 1;
   std::vector<Square> placement;
   for (const Group& group : groups) {
-    if (groups.size() > 1) {
+    if (groups.size() > 1 || (nested && group.size() == 2)) {
       if (group.size() != 2)
         return BadInput("expected one list of squares, or pairs of row and column");
       DRAGNET_ASSIGN_OR_RETURN(placement.emplace_back(), ParsePair(group, board, origin));
@@ -106,16 +126,19 @@ absl::StatusOr<std::vector<Square>> ParsePlacement(std::string_view line, const 
 }
 
 bool LooksLikeHeading(std::string_view line) {
-  int words = 0;
-  int squares = 0;
-  for (const Group& group : SplitIntoGroups(line)) {
-    for (const std::string& word : group) {
-      // q1, q2, ... name a table's columns.
-      const bool column_name = word == fmt::format("q{}", ++words);
-      squares += WholeNumber(word).has_value() || (IsChessName(word) && !column_name);
-    }
+  Group words;
+  for (const Group& group : SplitIntoGroups(line))
+    words.insert(words.end(), group.begin(), group.end());
+  bool column_names = !words.empty();  // q1 to qK, which are also chess names
+  size_t squares = 0;
+  for (size_t i = 0; i < words.size(); ++i) {
+    column_names = column_names && std::ranges::count(words, fmt::format("q{}", i + 1)) == 1;
+    squares += WholeNumber(words[i]).has_value() || IsChessName(words[i]);
   }
-  return 2 * squares < words;
+  const auto is_word = [](const std::string& word) {
+    return std::ranges::any_of(word, absl::ascii_isalpha);
+  };
+  return column_names || (2 * squares < words.size() && std::ranges::any_of(words, is_word));
 }
 
 }  // namespace dragnet::queens

@@ -1,5 +1,7 @@
 #include "problems/queens/verify.h"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <ostream>
@@ -30,17 +32,14 @@ class Verifier {
         sorter_(TemporaryRoot()) {}
 
   absl::Status Run() {
-    for (std::string_view line;;) {
-      DRAGNET_ASSIGN_OR_RETURN(const bool more, reader_.Next(line));
-      if (!more) break;
-      DRAGNET_RETURN_IF_ERROR(CheckLine(line));
-    }
-    if (placements_ == 0 && headings_ > 0) {
+    absl::Status status = CheckLines();
+    status.Update(FindRepeatsAndClasses());
+    Summarise();
+    DRAGNET_RETURN_IF_ERROR(status);
+    if (placements_ == 0) {
       return BadInput("{} holds no placements: write one a line, such as 0 1 13 32 44",
                       reader_.name());
     }
-    DRAGNET_RETURN_IF_ERROR(FindRepeatsAndClasses());
-    Summarise();
     if (unreadable_ > 0)
       return BadInput("{} of {} could not be read", Counted(unreadable_, "line"), reader_.name());
     return failed_ > 0 ? Failure("{} of {} failed", Counted(failed_, "line"), reader_.name())
@@ -48,11 +47,21 @@ class Verifier {
   }
 
  private:
+  absl::Status CheckLines() {
+    for (std::string_view line;;) {
+      DRAGNET_ASSIGN_OR_RETURN(const bool more, reader_.Next(line));
+      if (!more) return absl::OkStatus();
+      DRAGNET_RETURN_IF_ERROR(CheckLine(line));
+    }
+  }
+
   absl::Status CheckLine(std::string_view line) {
     auto placement = ParsePlacement(line, question_.board, options_.origin);
     if (placement.ok() && placement->empty()) return absl::OkStatus();
-    if (placements_ == 0 && !placement.ok() && LooksLikeHeading(line)) {
+    if (placements_ == 0 && IsHeading(line, placement.ok())) {
       ++headings_;
+      spdlog::warn("{}:{}: passed over as a heading: {}", Printable(reader_.name(), 1000),
+                   reader_.line_number(), Printable(line, 60));
       return absl::OkStatus();
     }
     ++placements_;
@@ -72,6 +81,11 @@ class Verifier {
     EncodePlacement(*placement, own);
     return sorter_.Add(
         fmt::format("{}\xff\xff{}\xff\xff{:0{}}", leader, own, reader_.line_number(), kLineDigits));
+  }
+
+  // A label before squares is mostly words too.
+  static bool IsHeading(std::string_view line, bool readable) {
+    return LooksLikeHeading(line) && (!readable || line.find(':') == std::string_view::npos);
   }
 
   absl::Status FindRepeatsAndClasses() {

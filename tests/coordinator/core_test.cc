@@ -197,13 +197,38 @@ TEST_F(CoreTest, AFailingItemFailsItsJobByNameAndNoOther) {
   EXPECT_EQ(core_->GetJob(failing)->error(), "the numbers, item 70, on worker tester: it broke");
 }
 
-TEST_F(CoreTest, AJobStopsAtTheCapOnResults) {
+TEST_F(CoreTest, OneSickWorkerDoesNotFailAJobThatAnotherCanRun) {
+  Restart();
+  const JobId job = Submit(100);
+  v1::Result failure = EmptyResult(hand_.at(0).lease());
+  failure.set_error("std::bad_alloc");
+  Connect();
+  core_->Deliver(worker_ - 1, failure);
+  Commit();
+  EXPECT_EQ(RunToEnd(job), 4950);
+}
+
+TEST_F(CoreTest, OptionsFromALaterReleaseAreRefused) {
+  Restart();
+  v1::SubmitJobRequest request;
+  request.set_problem("toy");
+  *request.mutable_options() = ToyProblem::Options(5);
+  request.mutable_options()->mutable_value()->append("\x50\x01");
+  EXPECT_THAT(Message(core_->Submit(request).status()), HasSubstr("does not know"));
+}
+
+TEST_F(CoreTest, AJobStopsAtTheCapOnResultsAndGoesOnUnderAHigherOne) {
   options_.max_record_bytes = 20;
   Restart();
   const JobId job = Submit(1000);
   Deliver(RunNext());
   EXPECT_EQ(core_->GetJob(job)->state(), v1::JOB_STATE_FAILED);
   EXPECT_THAT(core_->GetJob(job)->error(), HasSubstr("--count-only"));
+  options_ = {};
+  Restart();
+  EXPECT_TRUE(core_->Continue(job, ToyProblem::Options(1000)).ok());
+  Commit();
+  EXPECT_EQ(RunToEnd(job), 499500);
 }
 
 TEST_F(CoreTest, OtherVersionsAreNamedAndTheJobIsLeftForItsOwn) {

@@ -117,6 +117,13 @@ def test_the_cap_on_results_stops_the_job_and_leaves_the_old_file():
     assert os.listdir() == ["out"] and Path("out").read_text() == "old"
 
 
+def test_a_search_stopped_at_the_cap_goes_on_under_a_higher_one():
+    search = ["queens", 8, "--queens", 6, "--state", "saved", "--local-workers", 1]
+    dragnet(*search, "--max-results-mib", 10, status=1)
+    found = answer(*search)
+    assert (found["job"], found["solutions"]) == ("1", 1352644)
+
+
 @pytest.mark.parametrize("board, queens", [("32", 26), ("20x32", 19), ("64", 56)])
 def test_first_copes_with_the_largest_boards(board, queens):
     dragnet("queens", board, "--queens", queens, "--first", "--output", "out")
@@ -157,6 +164,7 @@ def test_estimate_says_what_it_covers():
     assert 0 < whole["core_seconds_low"] <= whole["core_seconds"] <= whole["core_seconds_high"]
     assert whole["whole"] and "solutions" not in whole
     assert "8x8 with 4 queens" in answer("queens", 8, "--estimate")["covers"]
+    assert answer("queens", 8, "--queens", 6, "--first", "--estimate")["core_seconds_low"] == 0
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")

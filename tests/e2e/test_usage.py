@@ -1,5 +1,6 @@
 """Bad usage exits 2 at once and says what to do; `verify` names what is wrong with a file."""
 
+import os
 import socket
 import subprocess
 from pathlib import Path
@@ -37,6 +38,9 @@ from harness import answer, command, dragnet
         ("queens 30 --output no/such/file", "no/such/file"),
         ("queens 30 --svg no/such/file", "no/such/file"),
         ("queens 8 --count-only --output out", "--count-only"),
+        ("queens 8 --output same --svg ./same", "of its own"),
+        ("queens 8 --json --output -", "name a file"),
+        ("verify - --board 8", "no placements"),
         ("queens 8 --detach", "--coordinator"),
         ("queens 8 --local-workers 2 --coordinator 127.0.0.1:1", "cannot be combined"),
         ("queens 8 --coordinator 7411", "HOST:PORT"),
@@ -54,7 +58,7 @@ from harness import answer, command, dragnet
 )
 def test_bad_usage(arguments, advice):
     done = dragnet(*arguments.split(), status=2, timeout=30)
-    assert advice in done.stderr and done.stdout == ""
+    assert advice in done.stderr
     assert list(Path().iterdir()) == []
 
 
@@ -83,6 +87,15 @@ def test_a_failed_write_to_standard_output_is_a_failure():
     with open("/dev/full", "w") as full:
         for arguments in (["queens", 8], ["queens", 8, "--output", "-"]):
             assert subprocess.run(command(*arguments), stdout=full).returncode == 1
+
+
+def test_a_redirected_or_closed_stream_harms_no_file():
+    Path("log").write_text("earlier\n")
+    with open("log", "a") as log:
+        subprocess.run(command("queens", 3, "--output", "/dev/fd/1"), stdout=log, check=True)
+    assert Path("log").read_text().startswith("earlier\n4\n")
+    closed = subprocess.run(command("queens", 5, "--state", "st"), preexec_fn=lambda: os.close(1))
+    assert closed.returncode == 1 and Path("st/lock").read_text() == ""
 
 
 def test_verify_accepts_what_the_search_wrote():
@@ -116,3 +129,7 @@ def test_verify_reads_a_spreadsheets_file():
     Path("sheet.csv").write_text(text, encoding="utf-16")
     report = answer("verify", "sheet.csv", "--board", 8, "--from-one")
     assert (report["valid"], report["headings"], report["queens"]) == (2, 2, [5])
+    assert (
+        "sheet.csv:2: passed over" in dragnet("verify", "sheet.csv", "--board", 8, status=1).stderr
+    )
+    assert answer("verify", "-", "--board", 8, input="0\n\0", status=2)["failed"] == 1

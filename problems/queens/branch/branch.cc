@@ -13,9 +13,14 @@ namespace {
 int BranchItemDepth(const Question& question, int opening_depth) {
   constexpr uint64_t kMostWays = uint64_t{1} << 22;
   constexpr int kMostLeft = 4;
+  // With queens to spare on a torus, most ways are placements, each standing for all of its shifts.
+  const Board& board = question.board;
+  const bool flooded =
+      board.torus && 4 * question.queens * LargestCover(board) >= 9 * board.squares();
+  const uint64_t most_ways = flooded ? kMostWays / (8 * board.squares()) : kMostWays;
   int left = 1;
   while (left < std::min(question.queens, kMostLeft) &&
-         CappedBinomial(question.board.squares(), left + 1) <= kMostWays) {
+         CappedBinomial(question.board.squares(), left + 1) <= most_ways) {
     ++left;
   }
   return std::max(question.queens - left, opening_depth);
