@@ -36,7 +36,11 @@ absl::StatusOr<v1::JobStatus> SubmitOrResume(Coordinator& coordinator, const Job
       stored.definition().problem() == request.problem() && job.Continues(options);
   if (continues || difference.empty()) {
     const bool ruined = IsOver(stored.state()) && !stored.has_answer() && !stored.resumable();
-    if (ruined) return coordinator.SubmitJob(request);
+    if (ruined) {
+      return Failure("the search in {} cannot go on ({}): use another directory to start afresh",
+                     directory,
+                     stored.error().empty() ? "it was cancelled" : Printable(stored.error(), 2000));
+    }
     if (!continues && !stored.resumable()) return stored;
     return coordinator.ContinueJob(stored.id(), request.options());
   }

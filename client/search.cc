@@ -40,6 +40,10 @@ class SearchRun : private BlockWriter {
     submission_.set_problem(problem_.name());
     submission_.mutable_options()->PackFrom(*request_.options);
     DRAGNET_ASSIGN_OR_RETURN(job_, problem_.Open(submission_.options()));
+    if (!flags_.output.empty() && !job_->keeps_output()) {
+      return BadInput("{} has no results for --output: its answer goes to standard output",
+                      job_->title());
+    }
     DRAGNET_RETURN_IF_ERROR(OpenCoordinator());
     if (flags_.estimate) {
       return ReportEstimate(*job_, {simd_, flags_.compute.Threads(), local_}, flags_.json);

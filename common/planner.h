@@ -77,7 +77,8 @@ struct Progress {
 
 // Opens passes, sees their results and ends the job. Called on one thread, which also serves other
 // jobs, so no call should take long. An error fails the job, as does having no pass open without
-// having finished.
+// having finished. Unavailable, as for a full disk, instead undoes everything since the last
+// commit.
 class Planner {
  public:
   virtual ~Planner() = default;

@@ -192,7 +192,9 @@ absl::Status Coordinator::ReadResults(const v1::ReadResultsRequest& request, Bat
   }
   DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
   if (!job->keeps_output()) {
-    return BadInput("job {} ran with --count-only, and kept no results to read", request.id());
+    return BadInput(
+        "job {} kept no results to read: it has only an answer, or ran with --count-only",
+        request.id());
   }
   Batcher batcher(*job, request.raw(), visit);
   const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
@@ -228,7 +230,7 @@ absl::Status Coordinator::ReadPages(JobId job, RecordCursor cursor,
   }
 }
 
-WorkerId Coordinator::Connect(v1::Hello hello, WorkerLink link) {
+WorkerId Coordinator::Connect(v1::Hello hello, const WorkerLink& link) {
   const WorkerId worker = next_worker_++;
   const auto connect = [this, worker, link, hello = std::move(hello)](Core& core) {
     links_[worker] = link;

@@ -47,7 +47,7 @@ class Coordinator : public JobsApi, public BlockReader {
   absl::StatusOr<v1::JobStatus> ContinueJob(uint64_t id, const google::protobuf::Any& options);
 
   // These return at once. The link is not called after Disconnect has been handled.
-  WorkerId Connect(v1::Hello hello, WorkerLink link);
+  WorkerId Connect(v1::Hello hello, const WorkerLink& link);
   void Heartbeat(WorkerId worker, v1::Heartbeat heartbeat);
   void Deliver(WorkerId worker, v1::Result result);
   void Disconnect(WorkerId worker, bool crashed);

@@ -200,6 +200,8 @@ void RunningJob::Plan(absl::FunctionRef<absl::Status()> step) {
     DRAGNET_RETURN_IF_ERROR(step());
     return CompletePasses();
   });
+  // A planner that cannot write its files is like a full disk: keep nothing, and try again.
+  if (absl::IsUnavailable(status)) disk_fault_ = status;
   if (status.ok() && passes_.empty()) status = Failure("the planner has nothing left to run");
   if (!status.ok()) Fail(status);
 }
@@ -265,13 +267,13 @@ void RunningJob::End(v1::JobState state) {
 }
 
 absl::Status RunningJob::Save() {
+  DRAGNET_RETURN_IF_ERROR(disk_fault_);
   if (!std::exchange(changed_, false)) return absl::OkStatus();
   if (!over() || status_.state() == v1::JOB_STATE_DONE || status_.resumable()) {
-    const absl::Status saved = Guarded([&] {
+    absl::Status saved = Guarded([&] {
       DRAGNET_ASSIGN_OR_RETURN(const std::string snapshot, planner_->Save());
       return around_.store.SaveSnapshot(status_.id(), snapshot);
     });
-    // A planner that cannot write its files is like a full disk: keep nothing, and try again.
     if (absl::IsUnavailable(saved)) return saved;
     if (!saved.ok()) {
       status_.clear_resumable();

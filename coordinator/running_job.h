@@ -105,6 +105,7 @@ class RunningJob : private PlannerHost {
   std::map<PassId, uint64_t> complete_;  // passes that the planner has yet to hear of: wanted items
   std::optional<double> running_since_;  // status_.seconds() is the time before that
   bool changed_ = false;
+  absl::Status disk_fault_;  // makes Save fail, so that the commit is abandoned
 };
 
 }  // namespace dragnet

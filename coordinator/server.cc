@@ -19,8 +19,9 @@ using Context = grpc::ServerContext;
 
 template <typename T>
 grpc::Status Reply(absl::StatusOr<T> result, T* response) {
-  if (result.ok()) *response = *std::move(result);
-  return ToRpc(result.status());
+  if (!result.ok()) return ToRpc(result.status());
+  *response = *std::move(result);
+  return grpc::Status::OK;
 }
 
 template <typename T>

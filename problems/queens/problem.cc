@@ -104,9 +104,9 @@ class QueensJob : public Job {
         Counted(answer.queens(), options_.independent() ? "independent queen" : "queen");
     if (answer.example().empty())
       return fmt::format("{} cannot dominate {}", queens, BoardName(board_));
-    const std::string claim = options_.queens() == 0
-                                  ? fmt::format("{} needs {}", BoardName(board_), queens)
-                                  : fmt::format("{} can dominate {}", queens, BoardName(board_));
+    std::string claim = options_.queens() == 0
+                            ? fmt::format("{} needs {}", BoardName(board_), queens)
+                            : fmt::format("{} can dominate {}", queens, BoardName(board_));
     if (!answer.has_solutions()) return claim;
     return fmt::format("{}: {} in {}", claim, Counted(answer.solutions(), "placement"),
                        Counted(answer.classes(), "class", "classes"));

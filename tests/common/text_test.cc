@@ -33,9 +33,8 @@ std::string Utf16(const std::u16string& text, bool big_endian) {
 }
 
 TEST(LineReader, TakesEveryLineEnd) {
-  for (const char* bytes : {"a\n\nb\n", "a\r\n\r\nb\r\n", "a\r\rb\r", "a\n\nb",
-                            "\xef\xbb\xbf"
-                            "a\n\nb\n\x1a"}) {
+  for (const char* bytes :
+       {"a\n\nb\n", "a\r\n\r\nb\r\n", "a\r\rb\r", "a\n\nb", "\ufeffa\n\nb\n\x1a"}) {
     EXPECT_THAT(LinesOf(bytes), ElementsAre("a", "", "b"));
   }
 }
