@@ -110,7 +110,7 @@ class Sampler {
       const double started = ThreadSeconds();
       for (uint64_t item = begin; item < end && !stop_.raised(); records.clear()) {
         ItemSink sink(item, stop_, records);
-        const absl::Status status = runner->Run(item, sink);
+        absl::Status status = runner->Run(item, sink);
         if (!status.ok() && !stop_.raised()) return status;
         item = sink.next_item();
       }

@@ -19,10 +19,22 @@ LONG_HASH = "49995d6666b0bbb83cf8ee69b4afb4dc25b3690b1c7a3a7e919177e107eae993"
 ENDLESS = ["queens", 16, "--queens", 8, "--method", "brute"]
 
 
-def freeze_mid_job(cluster, job, worker):
-    """Stops `worker` while it holds units of a job that is partly done."""
-    wait_for(lambda: cluster.workers()[worker.name]["units_done"] > 0)
+def start_frozen_worker(cluster):
+    worker = cluster.start_worker()
     worker.send_signal(signal.SIGSTOP)
+    return worker
+
+
+def freeze_mid_job(cluster, job, worker):
+    """Runs a frozen worker in short bursts, until it holds units of a partly done job."""
+
+    def burst():
+        worker.send_signal(signal.SIGCONT)
+        time.sleep(0.02)
+        worker.send_signal(signal.SIGSTOP)
+        return cluster.workers()[worker.name]["units_done"] > 0
+
+    wait_for(burst)
     assert 0 < cluster.show(job)["progress"] < 1
     assert cluster.workers()[worker.name]["units_in_hand"] > 0
 
@@ -33,7 +45,7 @@ def assert_exact(found):
 
 
 def test_a_worker_killed_mid_job_changes_nothing(cluster):
-    victim = cluster.start_worker()
+    victim = start_frozen_worker(cluster)
     job = cluster.submit(*LONG)
     freeze_mid_job(cluster, job, victim)
     cluster.start_worker()
@@ -45,8 +57,8 @@ def test_a_worker_killed_mid_job_changes_nothing(cluster):
 
 def test_a_frozen_worker_loses_its_lease_and_later_rejoins(stopped_cluster):
     cluster = stopped_cluster
-    cluster.start_coordinator("--lease", 2)
-    frozen = cluster.start_worker()
+    cluster.start_coordinator("--lease", 4)
+    frozen = start_frozen_worker(cluster)
     job = cluster.submit(*LONG)
     freeze_mid_job(cluster, job, frozen)
     wait_for(lambda: not cluster.workers())
@@ -57,7 +69,7 @@ def test_a_frozen_worker_loses_its_lease_and_later_rejoins(stopped_cluster):
 
 
 def test_a_worker_that_is_told_to_leave_exits_cleanly(cluster):
-    leaver = cluster.start_worker()
+    leaver = start_frozen_worker(cluster)
     job = cluster.submit(*LONG)
     freeze_mid_job(cluster, job, leaver)
     leaver.terminate()
@@ -68,7 +80,7 @@ def test_a_worker_that_is_told_to_leave_exits_cleanly(cluster):
 
 
 def test_a_killed_coordinator_picks_up_with_its_worker_and_client(cluster):
-    worker = cluster.start_worker()
+    worker = start_frozen_worker(cluster)
     client = cluster.spawn(
         *LONG, *cluster.flags, "--json", "--output", "out", stdout=subprocess.PIPE
     )
@@ -85,7 +97,7 @@ def test_a_killed_coordinator_picks_up_with_its_worker_and_client(cluster):
 def test_a_full_disk_loses_nothing_and_the_job_goes_on_once_there_is_room(stopped_cluster):
     cluster = stopped_cluster
     coordinator = cluster.start_coordinator(stderr=subprocess.PIPE)
-    worker = cluster.start_worker()
+    worker = start_frozen_worker(cluster)
     job = cluster.submit(*LONG)
     freeze_mid_job(cluster, job, worker)
     limits = resource.prlimit(coordinator.pid, resource.RLIMIT_FSIZE)
@@ -168,13 +180,15 @@ def test_local_workers_are_private_and_end_with_their_search(
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_state_resumes_the_same_search_and_refuses_another(stopped_cluster, ending):
-    search = stopped_cluster.spawn(*LONG, "--state", "saved", "--threads", 1)
+    slow = ["queens", "8x11", "--queens", 6, "--method", "greedy", "--state", "saved"]
+    search = stopped_cluster.spawn(*slow, "--threads", 1, "--simd", "plain")
     log = Path("saved/dragnet.db-wal")
     wait_for(lambda: log.exists() and log.stat().st_size > 250_000)
     search.send_signal(ending)
     assert search.wait(30) != 0
     assert "columns: 11 -> 8" in dragnet("queens", 8, "--state", "saved", status=2).stderr
-    assert_exact(answer(*LONG, "--state", "saved", "--output", "out"))
+    assert answer(*slow, "--output", "out")["solutions"] == LONG_COUNTS["solutions"]
+    assert sha256("out") == LONG_HASH
 
 
 def test_a_worker_waits_for_its_coordinator_and_leaves_when_idle(stopped_cluster):

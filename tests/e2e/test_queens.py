@@ -144,7 +144,7 @@ def test_a_terminal_gets_a_board_and_a_pipe_plain_lines():
 
 def test_a_terminal_gets_a_progress_bar_with_time_left():
     shown = on_terminal(
-        "queens", 11, "--queens", 6, "--method", "brute", "--threads", 1, "--simd", "portable"
+        "queens", 11, "--queens", 6, "--method", "brute", "--threads", 1, "--simd", "plain"
     )
     assert "█" in shown and " left  11x11 with 6 queens" in shown
 
