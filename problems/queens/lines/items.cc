@@ -1,0 +1,110 @@
+#include "problems/queens/lines/items.h"
+
+#include <algorithm>
+#include <array>
+
+namespace dragnet::queens::lines {
+namespace {
+
+constexpr uint64_t kMostItems = uint64_t{1} << 62;
+
+constexpr auto kChoose = [] {
+  std::array<std::array<uint64_t, kMaxSide>, kMaxSide> choose = {};
+  for (int n = 0; n < kMaxSide; ++n) {
+    choose[n][0] = 1;
+    for (int k = 1; k <= n; ++k) choose[n][k] = choose[n - 1][k - 1] + choose[n - 1][k];
+  }
+  return choose;
+}();
+
+// Sets of `size` rows that run from row 0 to row `height`.
+uint64_t CountRowSets(int size, int height) {
+  if (height == 0) return size == 1 ? 1 : 0;
+  return size < 2 ? 0 : kChoose[height - 1][size - 2];
+}
+
+Lines RowSetOfRank(int size, int height, uint64_t rank) {
+  Lines rows = Bit(0) | Bit(height);
+  for (int row = height - 1, left = size - 2; left > 0; --row) {
+    if (rank < kChoose[row - 1][left]) continue;
+    rank -= kChoose[row - 1][left--];
+    rows |= Bit(row);
+  }
+  return rows;
+}
+
+// The set of the next rank, which must exist.
+Lines NextRowSet(Lines rows) {
+  const Lines inner = rows - 1;
+  const Lines carried = inner + (inner & -inner);
+  return carried | (inner ^ carried) >> (Lowest(inner) + 1) | 1;
+}
+
+// The border rule: diagonals left over once the border of the box is covered.
+int SpareDiagonals(const Layout& layout, int empty_rows) {
+  return 2 * layout.queens + 2 - empty_rows - layout.fewest_empty_columns();
+}
+
+// The border rule for the left and right sides alone.
+bool SidesCanBeCovered(const Layout& layout, int empty_rows, int height, int width) {
+  return width < height || empty_rows <= layout.queens + (width == height ? 1 : 0);
+}
+
+}  // namespace
+
+bool Item::Holds(const Layout& layout, const Box& box) const {
+  if (layout.square() && !PrecedesTranspose(box)) return false;
+  constexpr uint64_t kScramble = 0x9E3779B97F4A7C15;
+  return parts == 1 || (WideMask{Upright(box.columns) * kScramble} * parts) >> 64 == part;
+}
+
+ItemNumbering::ItemNumbering(const Layout& layout, const Rules& rules) {
+  ListGroups(layout, rules);
+  WideMask row_sets = 0;
+  for (const Group& group : groups_) row_sets += group.row_sets;
+
+  // With few spare diagonals most row sets fail in nanoseconds, so an item takes a block of them.
+  // With many, one row set can take minutes, so its boxes are dealt out among several items.
+  const int spare = SpareDiagonals(layout, layout.fewest_empty_rows());
+  const uint64_t largest_block = spare <= 4 ? 256 : spare <= 6 ? 16 : 1;
+  block_size_ = std::clamp<WideMask>(row_sets >> 16, 1, largest_block);
+  while (row_sets / block_size_ > kMostItems / 2) block_size_ *= 2;
+  for (Group& group : groups_) {
+    group.first_block = blocks_;
+    blocks_ += (group.row_sets + block_size_ - 1) / block_size_;
+  }
+}
+
+void ItemNumbering::ListGroups(const Layout& layout, const Rules& rules) {
+  const int most_empty_rows = layout.independent ? layout.fewest_empty_rows() : layout.rows - 1;
+  for (int size = layout.fewest_empty_rows(); size <= most_empty_rows; ++size) {
+    if (rules.border && SpareDiagonals(layout, size) < 0) break;
+    for (int height = layout.rows - 1; height >= size - 1; --height) {
+      const uint64_t row_sets = CountRowSets(size, height);
+      if (row_sets == 0) continue;
+      const int least_width = layout.square() ? height : layout.fewest_empty_columns() - 1;
+      for (int width = least_width; width < layout.columns; ++width) {
+        if (rules.border && !SidesCanBeCovered(layout, size, height, width)) break;
+        groups_.push_back({size, height, width, row_sets, 0});
+      }
+    }
+  }
+}
+
+void ItemNumbering::Describe(uint64_t number, Item& item) const {
+  const uint64_t block = number / parts_;
+  const Group& group = *(std::ranges::upper_bound(groups_, block, {}, &Group::first_block) - 1);
+  item.width = group.width;
+  item.part = number % parts_;
+  item.parts = parts_;
+
+  const uint64_t rank = (block - group.first_block) * block_size_;
+  Lines rows = RowSetOfRank(group.empty_rows, group.height, rank);
+  item.row_sets.clear();
+  for (uint64_t left = std::min(block_size_, group.row_sets - rank);; rows = NextRowSet(rows)) {
+    if (rows <= Mirror(rows)) item.row_sets.push_back(rows);
+    if (--left == 0) break;
+  }
+}
+
+}  // namespace dragnet::queens::lines

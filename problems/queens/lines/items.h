@@ -1,0 +1,51 @@
+// How the boxes of a question are cut into numbered items.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "problems/queens/lines/bits.h"
+#include "problems/queens/lines/box.h"
+#include "problems/queens/lines/rules.h"
+
+namespace dragnet::queens::lines {
+
+// The boxes of one width whose rows are in a run of row sets, or one part of those boxes.
+struct Item {
+  // Does a box of this item's rows and width belong to it? The same for its mirror images, of
+  // which a kernel searches one.
+  bool Holds(const Layout& layout, const Box& box) const;
+
+  std::vector<Lines> row_sets;  // all upright, and of one size and one height
+  int width = 0;
+  uint64_t part = 0;
+  uint64_t parts = 1;
+};
+
+class ItemNumbering {
+ public:
+  ItemNumbering(const Layout& layout, const Rules& rules);
+
+  uint64_t count() const { return blocks_ * parts_; }
+  // Overwrites `item`, which is passed in to keep its storage.
+  void Describe(uint64_t number, Item& item) const;
+
+ private:
+  // The row sets of one size and height, in increasing order as masks, with one width.
+  struct Group {
+    int empty_rows;
+    int height;
+    int width;
+    uint64_t row_sets;
+    uint64_t first_block;
+  };
+
+  void ListGroups(const Layout& layout, const Rules& rules);
+
+  std::vector<Group> groups_;
+  uint64_t block_size_ = 1;
+  uint64_t blocks_ = 0;
+  uint64_t parts_ = 1;
+};
+
+}  // namespace dragnet::queens::lines

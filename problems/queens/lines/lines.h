@@ -1,0 +1,18 @@
+// The method of lines: searches over the empty rows and columns, not over the queens.
+// docs/queens-lines.md explains it, and why each rule loses nothing.
+#pragma once
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "problems/queens/lines/rules.h"
+#include "problems/queens/search.h"
+
+namespace dragnet::queens {
+
+// InvalidArgument, with the reason, where the method does not fit. Takes about a millisecond at
+// most. Only independent placements are reported if the question asks for those.
+absl::StatusOr<std::unique_ptr<Search>> MakeLinesSearch(const Question& question,
+                                                        const lines::Rules& rules = {});
+
+}  // namespace dragnet::queens
