@@ -41,6 +41,10 @@ inline int Lowest(WideMask mask) {
   return low != 0 ? Lowest(low) : 64 + Lowest(static_cast<uint64_t>(mask >> 64));
 }
 inline int Highest(uint64_t mask) { return 63 - __builtin_clzll(mask); }
+inline int Highest(WideMask mask) {
+  const auto high = static_cast<uint64_t>(mask >> 64);
+  return high != 0 ? 64 + Highest(high) : Highest(static_cast<uint64_t>(mask));
+}
 
 // Towards the high bits, or the low ones if `distance` is negative.
 template <typename Mask>
@@ -49,14 +53,15 @@ Mask Rotate(Mask mask, int distance) {
   return mask << (distance & kWrap) | mask >> (-distance & kWrap);
 }
 
-// Reflects a set that holds line 0 about its own middle.
-inline Lines Mirror(Lines lines) {
+// Reflects lines 0 to `last` about their middle.
+inline Lines Mirror(Lines lines, int last) {
   Lines bits = __builtin_bswap64(lines);
   bits = (bits & 0x0F0F0F0F0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F0F0F0F0F);
   bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
   bits = (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
-  return bits >> (63 - Highest(lines));
+  return bits >> (63 - last);
 }
+inline Lines Mirror(Lines lines) { return Mirror(lines, Highest(lines)); }
 
 // The indices of a mask's bits, lowest first: `for (int row : Each(rows))`.
 template <typename Mask>

@@ -117,7 +117,7 @@ class CoverSearch {
 
   void Place(const Cover<Mask>& cover) {
     const Box box = crossings_->box();
-    for (const Demands<Mask>& demands : moments_.Positions(box, cover)) {
+    for (const Demands<Mask>& demands : moments_.Cases(box, cover, task_->stop)) {
       placer_.Search(box, demands, *task_);
     }
   }

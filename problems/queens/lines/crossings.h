@@ -31,16 +31,17 @@ int QueensFor(Mask diagonals) {
 template <typename Mask>
 class Frame {
  public:
-  void Reset(Lines rows, int width) {
-    if (rows_ == 0 || Highest(rows) != height() || width != width_) Measure(Highest(rows), width);
+  void Reset(Lines rows, int height, int width) {
+    if (height != height_ || width != width_) Measure(height, width);
     rows_ = rows;
-    width_ = width;
+    mirrored_rows_ = Mirror(rows, height);
     doubled_rows_ = 0;
     for (int row : Each(rows)) doubled_rows_ |= Bit<Mask>(2 * row);
   }
 
   Lines rows() const { return rows_; }
-  int height() const { return Highest(rows_); }
+  Lines mirrored_rows() const { return mirrored_rows_; }
+  int height() const { return height_; }
   int width() const { return width_; }
 
   // The diagonals of one side that lie on the squares of the colour of the box's first corner.
@@ -66,6 +67,8 @@ class Frame {
 
  private:
   void Measure(int height, int width) {
+    height_ = height;
+    width_ = width;
     const Mask rows = UpTo<Mask>(2 * height) & kEvenBits<Mask>;
     const Mask columns = UpTo<Mask>(2 * width) & kEvenBits<Mask>;
     for (int diagonal = 0; diagonal <= height + width; ++diagonal) {
@@ -76,7 +79,9 @@ class Frame {
   }
 
   Lines rows_ = 0;
-  int width_ = 0;
+  Lines mirrored_rows_ = 0;
+  int height_ = -1;
+  int width_ = -1;
   Mask doubled_rows_ = 0;  // bit 2y for row y: a step along a diagonal skips one that crosses it
   std::array<Mask, kMaskBits<Mask>> met_in_box_;
 };

@@ -1,13 +1,15 @@
-// Step 1 of the fast kernel: for each row set, the column sets that the matching does not refute.
+// Step 1 of the fast kernel: for each row set, the column sets that a matching does not refute.
 // Steps 2 to 4 are covers.h, moments.h and placer.h.
-#include <algorithm>
 #include <memory>
+#include <span>
+#include <type_traits>
 
 #include "common/simd/target.h"
 #include "problems/queens/lines/covers.h"
 #include "problems/queens/lines/crossings.h"
 #include "problems/queens/lines/kernel.h"
 #include "problems/queens/lines/lookahead.h"
+#include "problems/queens/lines/sieve.h"
 
 DRAGNET_SIMD_BEGIN
 namespace dragnet::queens::lines::DRAGNET_SIMD_NS {
@@ -17,143 +19,174 @@ template <typename Mask>
 class FastKernel : public Kernel {
  public:
   FastKernel(const Layout& layout, const Rules& rules)
-      : layout_(layout), rules_(rules), covers_(layout, rules) {}
+      : layout_(layout), rules_(rules), sieve_(layout.queens), covers_(layout, rules) {}
 
   void Run(Task& task) override {
+    const Item& item = task.item;
     task_ = &task;
-    for (Lines rows : task.item.row_sets) {
-      frame_.Reset(rows, task.item.width);
-      SearchFrame();
+    const Lines outer = Bit(0) | Bit(item.width);
+    const Lines inner = UpTo(item.width) & ~outer;
+    fewest_inner_ = layout_.fewest_empty_columns() - Count(outer);
+    has_rings_ = rules_.rings && inner != 0 && item.width == item.height;
+    if (!rules_.sieve || inner == 0 || item.row_sets.empty()) {
+      for (Lines rows : item.row_sets) SearchRows(rows, inner);
+      return;
+    }
+    task.nodes += item.row_sets.size();
+    const std::span<const Word> sifted = sieve_.Columns(item);
+    for (size_t i = 0; i < item.row_sets.size(); ++i) {
+      // Enough(), for columns that are their own mirror image.
+      const Lines rows = item.row_sets[i];
+      const Lines columns = sifted[i];
+      if (Count(columns) < fewest_inner_) continue;
+      if (has_rings_ && Count(rows & inner & ~columns) > MostUnpairedRows()) continue;
+      SearchRows(rows, columns);
     }
   }
 
  private:
-  // The columns that may yet join a box.
-  struct Candidates {
-    bool enough() const { return Count(columns) >= missing; }
+  using Word = std::conditional_t<std::is_same_v<Mask, WideMask>, uint64_t, uint32_t>;
 
-    Lines columns;
-    int missing;  // how many must
+  struct Columns {
+    Lines chosen;
+    Lines candidates;
+    int missing;  // how many of the candidates must be chosen
     Lookahead<Mask> lookahead;
   };
 
-  void SearchFrame() {
-    const int width = frame_.width();
-    const Lines sides = Bit(0) | Bit(width);
-    Candidates candidates;
-    candidates.columns = UpTo(width) & ~sides;
-    candidates.missing = layout_.fewest_empty_columns() - Count(sides);
-    if (!Screen(MatchedWith(MatchedWith({}, 0), width), candidates)) return;
+  void SearchRows(Lines rows, Lines candidates) {
+    const int width = task_->item.width;
+    frame_.Reset(rows, task_->item.height, width);
+    Columns columns;
+    columns.chosen = Bit(0) | Bit(width);
+    columns.candidates = candidates;
+    columns.missing = fewest_inner_;
+    if (!Screen(MatchedWith(MatchedWith({}, 0), width), columns)) return;
 
     Crossings<Mask> crossings(frame_);
     crossings.AddColumn(0);
     crossings.AddColumn(width);
-    if (!Settle(crossings, candidates)) return;
+    if (!Settle(crossings, columns)) return;
     twin_column_ = 0;
-    Visit(crossings, candidates);
+    Visit(crossings, columns);
 
-    // A box without this column but with its mirror image is the mirror image of one with it.
-    for (int size = MostMatched(); HasMore(candidates);) {
-      const int column = TakeHardest(candidates, size);
+    // A box without this column but with its twin is the mirror image of a box with this column.
+    for (int size = 2 * layout_.queens; HasMore(columns);) {
+      const int column = TakeHardest(columns, size);
       twin_column_ = width - column;
-      Extend(crossings, column, candidates);
-      candidates.columns &= ~Bit(twin_column_);
+      Extend(crossings, columns, column);
+      columns.candidates &= ~Bit(twin_column_);
     }
   }
 
-  // Searches the boxes that have the columns of `parent`, `column`, and any of the others.
-  void Extend(const Crossings<Mask>& parent, int column, const Candidates& others) {
-    Candidates candidates;
-    candidates.columns = others.columns;
-    candidates.missing = others.missing - 1;
-    if (!Screen(MatchedWith(parent.matched(), column), candidates)) return;
+  // Searches the boxes that have the chosen columns, `column`, and any of the candidates.
+  void Extend(const Crossings<Mask>& parent, const Columns& before, int column) {
+    Columns columns;
+    columns.chosen = before.chosen | Bit(column);
+    columns.candidates = before.candidates;
+    columns.missing = before.missing - 1;
+    if (!Screen(MatchedWith(parent.matched(), column), columns)) return;
 
     Crossings<Mask> crossings = parent;
     crossings.AddColumn(column);
-    if (!Settle(crossings, candidates)) return;
-    Visit(crossings, candidates);
-    for (int size = MostMatched(); HasMore(candidates);) {
-      const int next = TakeHardest(candidates, size);
-      Extend(crossings, next, candidates);
+    if (!Settle(crossings, columns)) return;
+    Visit(crossings, columns);
+    for (int size = 2 * layout_.queens; HasMore(columns);) {
+      const int next = TakeHardest(columns, size);
+      Extend(crossings, columns, next);
     }
   }
 
-  // What AddColumn would match, at a fraction of its cost.
+  // What Crossings::AddColumn would match, at a fraction of its cost.
   Diagonals<Mask> MatchedWith(const Diagonals<Mask>& matched, int column) const {
     const Diagonals<Mask> fresh = frame_.Through(frame_.RowsAvoiding(matched, column), column);
     return {matched[kSums] | fresh[kSums], matched[kDifferences] | fresh[kDifferences]};
   }
 
-  // The lookahead rule. False if too few candidates are left.
-  bool Screen(const Diagonals<Mask>& matched, Candidates& candidates) {
+  // The lookahead rule. False if the candidates that it leaves will not do.
+  bool Screen(const Diagonals<Mask>& matched, Columns& columns) {
     ++task_->nodes;
-    candidates.lookahead.Compute(frame_, matched[kSums], {~matched[kSums], ~matched[kDifferences]});
-    if (rules_.lookahead) {
-      candidates.columns &= ~candidates.lookahead.NeedingMoreThan(layout_.queens);
-    }
-    return candidates.enough();
+    columns.lookahead.Compute(frame_, matched[kSums], {~matched[kSums], ~matched[kDifferences]});
+    if (rules_.lookahead) columns.candidates &= ~columns.lookahead.NeedingMoreThan(layout_.queens);
+    return Enough(columns);
   }
 
-  // The matching rule, then the lookahead again with what the maximum matching adds.
-  bool Settle(Crossings<Mask>& crossings, Candidates& candidates) {
+  // The matching rule, then what a maximum matching adds to the lookahead.
+  bool Settle(Crossings<Mask>& crossings, Columns& columns) {
     const Mask before = crossings.matched()[kSums];
-    if (!crossings.Maximise(rules_.matching ? layout_.queens : kMaxSide)) return false;
-    const Mask sums = crossings.matched()[kSums];
-    if (candidates.columns == 0) return true;
-    if (sums != before && !Screen(crossings.matched(), candidates)) return false;
-    if (!rules_.tight_lookahead || QueensFor(sums) != layout_.queens) return true;
+    if (!crossings.Maximise(rules_.matching ? layout_.queens : kMaxSide + 1)) return false;
+    if (columns.candidates == 0) return true;
+    const Mask after = crossings.matched()[kSums];
+    if (after != before && !Screen(crossings.matched(), columns)) return false;
+    if (!rules_.tight_lookahead || QueensFor(after) != layout_.queens) return true;
+    columns.candidates &= ~GrowingTightColours(crossings);
+    return Enough(columns);
+  }
 
-    // A colour with an even matching has no room for one more edge, however it comes.
+  // The columns that would enlarge the matching in a colour where its size is even.
+  Lines GrowingTightColours(const Crossings<Mask>& crossings) const {
     Diagonals<Mask> tight = {};
     for (const Mask flip : {Mask{0}, ~Mask{0}}) {
-      if (Count(sums & (frame_.CornerColour(kSums) ^ flip)) % 2 != 0) continue;
+      if (Count(crossings.matched()[kSums] & (frame_.CornerColour(kSums) ^ flip)) % 2 != 0) continue;
       for (int side : {kSums, kDifferences}) tight[side] |= frame_.CornerColour(side) ^ flip;
     }
-    if (tight[kSums] == 0) return true;
+    if (tight[kSums] == 0) return 0;
     Lookahead<Mask> lookahead;
     lookahead.Compute(frame_, 0,
                       {crossings.Avoidable(kSums, tight[kSums]),
                        crossings.Avoidable(kDifferences, tight[kDifferences])});
-    candidates.columns &= ~lookahead.MatchingAtLeast(1);
-    return candidates.enough();
+    return lookahead.MatchingAtLeast(1);
   }
 
-  void Visit(const Crossings<Mask>& crossings, const Candidates& candidates) {
-    if (candidates.missing > 0) return;
+  bool Enough(const Columns& columns) const {
+    if (Count(columns.candidates) < columns.missing) return false;
+    if (!has_rings_) return true;
+    // The ring rule: a ring's rows beyond the number of its possible columns.
+    const Lines possible = columns.chosen | columns.candidates;
+    const Lines unpaired = frame_.rows() & ~possible &
+                           (frame_.mirrored_rows() | ~Mirror(possible, frame_.width()));
+    return Count(unpaired) <= MostUnpairedRows();
+  }
+
+  int MostUnpairedRows() const { return layout_.queens - 1 - fewest_inner_; }
+
+  void Visit(const Crossings<Mask>& crossings, const Columns& columns) {
+    if (columns.missing > 0) return;
     const Box box = crossings.box();
-    // With both a column and its twin, the search meets the mirror image of this box too.
+    // With both the first column and its twin, the search meets this box's mirror image too.
     if ((box.columns & Bit(twin_column_)) != 0 && box.columns != Upright(box.columns)) return;
     if (task_->item.Holds(layout_, box)) covers_.Search(crossings, *task_);
   }
 
-  bool HasMore(const Candidates& candidates) const {
-    if (layout_.independent && candidates.missing <= 0) return false;
-    return candidates.columns != 0 && candidates.enough() && !task_->over();
+  bool HasMore(const Columns& columns) const {
+    if (layout_.independent && columns.missing <= 0) return false;
+    return columns.candidates != 0 && Enough(columns) && !task_->over();
   }
 
-  int MostMatched() const { return 2 * layout_.queens; }
-
   // The candidate that adds most to the matching fails soonest. `size` falls from call to call.
-  static int TakeHardest(Candidates& candidates, int& size) {
+  static int TakeHardest(Columns& columns, int& size) {
     Lines hardest = 0;
-    while ((hardest = candidates.columns & candidates.lookahead.MatchingAtLeast(size)) == 0) --size;
+    while ((hardest = columns.candidates & columns.lookahead.MatchingAtLeast(size)) == 0) --size;
     const int column = Lowest(hardest);
-    candidates.columns &= ~Bit(column);
+    columns.candidates &= ~Bit(column);
     return column;
   }
 
   Layout layout_;
   Rules rules_;
+  Sieve<Word> sieve_;
   Frame<Mask> frame_;
   CoverSearch<Mask> covers_;
   Task* task_ = nullptr;
+  int fewest_inner_ = 0;  // columns, besides the outer two
+  bool has_rings_ = false;
   int twin_column_ = 0;  // the mirror image of the first inner column chosen
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> NewFastKernel(const Layout& layout, const Rules& rules) {
-  if (2 * layout.rows <= kMaskBits<uint64_t>) {
+  if (rules.narrow_masks && 2 * layout.rows <= kMaskBits<uint64_t>) {
     return std::make_unique<FastKernel<uint64_t>>(layout, rules);
   }
   return std::make_unique<FastKernel<WideMask>>(layout, rules);

@@ -73,6 +73,10 @@ ItemNumbering::ItemNumbering(const Layout& layout, const Rules& rules) {
     group.first_block = blocks_;
     blocks_ += (group.row_sets + block_size_ - 1) / block_size_;
   }
+  // Each part repeats the search for columns, so there are far fewer parts than sets of columns.
+  const uint64_t column_sets = kChoose[layout.columns - 1][layout.fewest_empty_columns() - 1];
+  const uint64_t most_parts = std::min(column_sets / 4, kMostItems / (blocks_ + 1));
+  for (int excess = spare - 10; excess > 0 && 3 * parts_ <= most_parts; --excess) parts_ *= 3;
 }
 
 void ItemNumbering::ListGroups(const Layout& layout, const Rules& rules) {
@@ -94,17 +98,21 @@ void ItemNumbering::ListGroups(const Layout& layout, const Rules& rules) {
 void ItemNumbering::Describe(uint64_t number, Item& item) const {
   const uint64_t block = number / parts_;
   const Group& group = *(std::ranges::upper_bound(groups_, block, {}, &Group::first_block) - 1);
+  item.height = group.height;
   item.width = group.width;
   item.part = number % parts_;
   item.parts = parts_;
 
   const uint64_t rank = (block - group.first_block) * block_size_;
   Lines rows = RowSetOfRank(group.empty_rows, group.height, rank);
-  item.row_sets.clear();
-  for (uint64_t left = std::min(block_size_, group.row_sets - rank);; rows = NextRowSet(rows)) {
-    if (rows <= Mirror(rows)) item.row_sets.push_back(rows);
+  item.row_sets.resize(std::min(block_size_, group.row_sets - rank));
+  auto kept = item.row_sets.begin();
+  for (size_t left = item.row_sets.size();; rows = NextRowSet(rows)) {
+    *kept = rows;
+    kept += rows <= Mirror(rows, group.height) ? 1 : 0;
     if (--left == 0) break;
   }
+  item.row_sets.erase(kept, item.row_sets.end());
 }
 
 }  // namespace dragnet::queens::lines

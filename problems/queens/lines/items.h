@@ -16,7 +16,8 @@ struct Item {
   // which a kernel searches one.
   bool Holds(const Layout& layout, const Box& box) const;
 
-  std::vector<Lines> row_sets;  // all upright, and of one size and one height
+  std::vector<Lines> row_sets;  // all upright, and of one size
+  int height = 0;
   int width = 0;
   uint64_t part = 0;
   uint64_t parts = 1;

@@ -12,35 +12,40 @@
 namespace dragnet::queens::lines {
 namespace {
 
-// Keeps placements until it has more than `capacity`.
+// Finds the smallest of some placements, and keeps them all unless they are a crowd.
 class HoldingSink : public PlacementSink {
  public:
-  explicit HoldingSink(int queens) : queens_(queens) {}
+  static constexpr uint64_t kMostHeld = 1 << 15;
 
-  void Reset(size_t capacity) {
+  // Forgets everything. The sink will ask for no more once it has `enough`.
+  void Reset(uint64_t enough) {
+    enough_ = enough;
+    count_ = 0;
     squares_.clear();
-    capacity_ = capacity;
-  }
-  bool Add(std::span<const Square> placement) override {
-    squares_.insert(squares_.end(), placement.begin(), placement.end());
-    return size() <= capacity_;
   }
 
-  size_t size() const { return squares_.size() / queens_; }
-  std::span<const Square> operator[](size_t index) const {
-    return std::span(squares_).subspan(index * queens_, queens_);
-  }
-  std::span<const Square> Smallest() const {
-    std::span<const Square> smallest = (*this)[0];
-    for (size_t i = 1; i < size(); ++i) {
-      if (std::ranges::lexicographical_compare((*this)[i], smallest)) smallest = (*this)[i];
+  bool Add(std::span<const Square> placement) override {
+    if (count_++ == 0 || std::ranges::lexicographical_compare(placement, smallest_)) {
+      smallest_.assign(placement.begin(), placement.end());
     }
-    return smallest;
+    if (!crowded()) squares_.insert(squares_.end(), placement.begin(), placement.end());
+    return count_ < enough_;
+  }
+
+  bool empty() const { return count_ == 0; }
+  bool crowded() const { return count_ > kMostHeld; }
+  std::span<const Square> smallest() const { return smallest_; }
+
+  void Replay(PlacementSink& sink) const {
+    for (size_t i = 0; i < squares_.size(); i += smallest_.size()) {
+      if (!sink.Add(std::span(squares_).subspan(i, smallest_.size()))) return;
+    }
   }
 
  private:
-  size_t queens_;
-  size_t capacity_ = 0;
+  uint64_t enough_ = 0;
+  uint64_t count_ = 0;
+  std::vector<Square> smallest_;
   std::vector<Square> squares_;
 };
 
@@ -58,57 +63,50 @@ class RemainderSink : public PlacementSink {
   PlacementSink& sink_;
 };
 
-// The kernels meet placements in different orders, but must agree on an item's first. It is the
-// smallest, unless there are too many to hold. Then it is the plain kernel's first, which that
-// kernel soon finds among so many.
+// The kernels meet placements in different orders, but must agree on an item's first: it is the
+// smallest. Where one placement is enough, a crowd is not worth searching for that, and the first is
+// the plain kernel's.
 class LinesSearcher : public Searcher {
  public:
-  LinesSearcher(const Layout& layout, const ItemNumbering& numbering,
-                std::unique_ptr<Kernel> kernel)
+  LinesSearcher(const ItemNumbering& numbering, std::unique_ptr<Kernel> kernel,
+                std::unique_ptr<Kernel> plain, bool one_is_enough)
       : numbering_(numbering),
         kernel_(std::move(kernel)),
-        plain_(NewPlainKernel(layout)),
-        held_(layout.queens) {}
+        plain_(std::move(plain)),
+        one_is_enough_(one_is_enough) {}
 
   ItemOutcome Run(uint64_t item, const StopFlag& stop, PlacementSink& sink) override {
     numbering_.Describe(item, item_);
-    held_.Reset(kMostHeld);
-    uint64_t nodes = RunKernel(*kernel_, stop, held_);
-    if (held_.size() > kMostHeld) {
-      nodes += ReportCrowdedItem(stop, sink);
-    } else if (held_.size() > 0) {
-      ReportHeld(sink);
+    ItemOutcome outcome = {.next_item = item + 1};
+    held_.Reset(one_is_enough_ ? HoldingSink::kMostHeld + 1 : UINT64_MAX);
+    outcome.nodes += RunKernel(*kernel_, stop, held_);
+    const bool crowded = held_.crowded();
+    if (crowded && one_is_enough_) {
+      held_.Reset(1);
+      outcome.nodes += RunKernel(*plain_, stop, held_);
     }
-    return {.next_item = item + 1, .nodes = nodes};
+    if (held_.empty() || stop.raised() || !sink.Add(held_.smallest())) return outcome;
+
+    RemainderSink remainder(held_.smallest(), sink);
+    if (crowded) {
+      outcome.nodes += RunKernel(*kernel_, stop, remainder);
+    } else {
+      held_.Replay(remainder);
+    }
+    return outcome;
   }
 
  private:
-  static constexpr size_t kMostHeld = 1 << 15;
-
   uint64_t RunKernel(Kernel& kernel, const StopFlag& stop, PlacementSink& sink) const {
     Task task = {item_, stop, sink};
     kernel.Run(task);
     return task.nodes;
   }
 
-  void ReportHeld(PlacementSink& sink) const {
-    const std::span<const Square> first = held_.Smallest();
-    RemainderSink remainder(first, sink);
-    bool wanted = sink.Add(first);
-    for (size_t i = 0; wanted && i < held_.size(); ++i) wanted = remainder.Add(held_[i]);
-  }
-
-  uint64_t ReportCrowdedItem(const StopFlag& stop, PlacementSink& sink) {
-    held_.Reset(0);
-    const uint64_t nodes = RunKernel(*plain_, stop, held_);
-    if (stop.raised() || !sink.Add(held_[0])) return nodes;
-    RemainderSink remainder(held_[0], sink);
-    return nodes + RunKernel(*kernel_, stop, remainder);
-  }
-
   const ItemNumbering& numbering_;
   std::unique_ptr<Kernel> kernel_;
   std::unique_ptr<Kernel> plain_;
+  bool one_is_enough_;
   Item item_;
   HoldingSink held_;
 };
@@ -116,21 +114,23 @@ class LinesSearcher : public Searcher {
 class LinesSearch : public Search {
  public:
   LinesSearch(const Question& question, const Rules& rules)
-      : layout_(question), rules_(rules), numbering_(layout_, rules) {}
+      : layout_(question), rules_(rules), numbering_(layout_, rules), first_(question.first) {}
 
   uint64_t item_count() const override { return numbering_.count(); }
 
   std::unique_ptr<Searcher> NewSearcher(SimdLevel level) const override {
     return std::make_unique<LinesSearcher>(
-        layout_, numbering_,
+        numbering_,
         level == SimdLevel::kPlain ? NewPlainKernel(layout_)
-                                   : DRAGNET_SIMD_SELECT(level, NewFastKernel)(layout_, rules_));
+                                   : DRAGNET_SIMD_SELECT(level, NewFastKernel)(layout_, rules_),
+        NewPlainKernel(layout_), first_);
   }
 
  private:
   Layout layout_;
   Rules rules_;
   ItemNumbering numbering_;
+  bool first_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Step 3: where on the board a covered box can lie, and on which lines the spare queens can stand.
+// Step 3: where on the board a covered box can lie, and which other diagonals then hold queens.
 // Over the queens, with s = y + x and d = y - x:
 //
 //   sum of s = sum of y + sum of x          sum of d = sum of y - sum of x
@@ -9,10 +9,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "common/simd/target.h"
+#include "common/stop_flag.h"
+#include "problems/queens/lines/axis.h"
 #include "problems/queens/lines/box.h"
 #include "problems/queens/lines/crossings.h"
 #include "problems/queens/lines/placer.h"
@@ -28,65 +32,6 @@ struct Cover {
   Diagonals<Mask> empty;
 };
 
-// Every way to choose the queens' rows (or columns), given the box's empty ones.
-class Axis {
- public:
-  struct Choice {
-    int total;
-    int squares;
-    int margin;     // the lines before the box
-    Lines repeats;  // the lines of the board that hold more than one queen
-  };
-
-  Axis(int length, int queens) : length_(length), queens_(queens) {}
-
-  // False if there are too many choices to list.
-  bool List(Lines empty) {
-    if (empty == empty_) return listed_;
-    empty_ = empty;
-    choices_.clear();
-    const int repeats = queens_ - (length_ - Count(empty));
-    listed_ = repeats <= kMostRepeats;
-    if (!listed_) return false;
-
-    Choice choice = {};
-    for (int line : Each(UpTo(length_ - 1) & ~empty)) {
-      choice.total += line;
-      choice.squares += line * line;
-    }
-    for (; choice.margin + Highest(empty) < length_; ++choice.margin) {
-      AddRepeats(choice, UpTo(length_ - 1) & ~(empty << choice.margin), repeats);
-      // Moving the box on takes the board's last line round to the front.
-      const int last = length_ - 1 - choice.margin;
-      const int first = last - length_;
-      choice.total += first - last;
-      choice.squares += first * first - last * last;
-    }
-    return true;
-  }
-
-  const std::vector<Choice>& choices() const { return choices_; }
-
- private:
-  static constexpr int kMostRepeats = 2;
-
-  void AddRepeats(const Choice& choice, Lines lines, int count) {
-    if (count == 0) return choices_.push_back(choice);
-    for (; lines != 0; lines &= lines - 1) {
-      const int value = Lowest(lines) - choice.margin;
-      AddRepeats({choice.total + value, choice.squares + value * value, choice.margin,
-                  choice.repeats | Bit(Lowest(lines))},
-                 lines, count - 1);
-    }
-  }
-
-  int length_;
-  int queens_;
-  Lines empty_ = 0;
-  bool listed_ = false;
-  std::vector<Choice> choices_;
-};
-
 template <typename Mask>
 class Moments {
  public:
@@ -96,63 +41,69 @@ class Moments {
         rows_(layout.rows, layout.queens),
         columns_(layout.columns, layout.queens) {}
 
-  // One entry for each position that the equations allow. Valid until the next call.
-  std::span<const Demands<Mask>> Positions(const Box& box, const Cover<Mask>& cover) {
-    box_ = box;
+  // Each placement with this box and cover meets exactly one of these. Valid until the next call.
+  std::span<const Demands<Mask>> Cases(const Box& box, const Cover<Mask>& cover, const StopFlag& stop) {
+    stop_ = &stop;
+    width_ = box.width();
     cover_ = cover;
-    positions_.clear();
-    const std::array<int, 2> spare = {layout_.queens - Count(cover.occupied[kSums]),
-                                      layout_.queens - Count(cover.occupied[kDifferences])};
-    if (enabled_ && spare[kSums] + spare[kDifferences] <= kMostSpare && rows_.List(box.rows) &&
-        columns_.List(box.columns)) {
-      SolveEquations(spare);
-      return positions_;
+    rows_.Reset(box.rows);
+    columns_.Reset(box.columns);
+    for (int side : {kSums, kDifferences}) {
+      unknown_[side] = layout_.queens - Count(cover.occupied[side]);
     }
-    for (int top = 0; top + box.height() < layout_.rows; ++top) {
-      for (int left = 0; left + box.width() < layout_.columns; ++left) {
-        positions_.push_back(Unnarrowed(top, left));
-      }
+    cases_.clear();
+    const int unknowns =
+        unknown_[kSums] + unknown_[kDifferences] + rows_.repeats() + columns_.repeats();
+    if (enabled_ && unknowns <= kMostUnknowns) {
+      SolveEquations();
+      if (cases_.size() > 1) MergeCases();
+      return cases_;
     }
-    return positions_;
+    for (int top = 0; top < rows_.margins(); ++top) {
+      for (int left = 0; left < columns_.margins(); ++left) cases_.push_back(Position(top, left));
+    }
+    return cases_;
   }
 
  private:
-  // With more unknown diagonals than this, the equations cost more than they save.
-  static constexpr int kMostSpare = 4;
+  // With more unknown lines than this, the equations have too many solutions to be of use.
+  static constexpr int kMostUnknowns = 8;
+  // With more unknown diagonals than this, it pays to narrow them down first.
+  static constexpr int kFewUnknowns = 3;
 
-  // The diagonals of one side that the cover leaves unknown.
+  // The diagonals of one side that are still to be chosen.
   struct Unknowns {
     int count;
     int total;
-    int zero;  // the index on the board of the diagonal whose value is 0
+    int zero;  // the diagonal of the board whose value is 0
     Mask allowed;
   };
 
-  void SolveEquations(const std::array<int, 2>& spare) {
-    std::array<int, 2> known = {};
-    int known_squares = 0;
+  void SolveEquations() {
+    known_ = {};
+    known_squares_ = 0;
     for (int side : {kSums, kDifferences}) {
       for (int diagonal : Each(cover_.occupied[side])) {
-        const int value = side == kSums ? diagonal : diagonal - box_.width();
-        known[side] += value;
-        known_squares += value * value;
+        const int value = side == kSums ? diagonal : diagonal - width_;
+        known_[side] += value;
+        known_squares_ += value * value;
       }
     }
-    // A side with no unknowns must have nothing left over.
-    const int fixed_sums = spare[kSums] == 0 ? ~0 : 0;
-    const int fixed_differences = spare[kDifferences] == 0 ? ~0 : 0;
-    for (const Axis::Choice& y : rows_.choices()) {
-      if (((2 * y.total - known[kSums] - known[kDifferences]) & fixed_sums & fixed_differences) !=
-          0) {
-        continue;
-      }
-      for (const Axis::Choice& x : columns_.choices()) {
-        const int sums = y.total + x.total - known[kSums];
-        const int differences = y.total - x.total - known[kDifferences];
-        if (((sums & fixed_sums) | (differences & fixed_differences)) != 0) continue;
-        const int squares = 2 * (y.squares + x.squares) - known_squares;
-        if (!SquaresFit(spare[kSums], sums, spare[kDifferences], differences, squares)) continue;
-        TryChoices(y, x, spare, {sums, differences}, squares);
+    // The unknowns lie on the board, wherever the box does: that bounds each side's total.
+    const int top = rows_.margins() - 1;
+    const int left = columns_.margins() - 1;
+    const int least_sum = known_[kSums] - unknown_[kSums] * (top + left);
+    const int most_sum = known_[kSums] + unknown_[kSums] * (layout_.rows + layout_.columns - 2);
+    const int least_difference =
+        known_[kDifferences] - unknown_[kDifferences] * (top + layout_.columns - 1);
+    const int most_difference =
+        known_[kDifferences] + unknown_[kDifferences] * (layout_.rows - 1 + left);
+    for (const Axis::Choice& y :
+         rows_.Between((least_sum + least_difference + 1) >> 1, (most_sum + most_difference) >> 1)) {
+      for (const Axis::Choice& x :
+           columns_.Between(std::max(least_sum - y.total, y.total - most_difference),
+                            std::min(most_sum - y.total, y.total - least_difference))) {
+        TryChoices(y, x);
       }
     }
   }
@@ -166,77 +117,128 @@ class Moments {
     return n * other_n == 1 ? excess == 0 : excess >= 0;
   }
 
-  void TryChoices(const Axis::Choice& y, const Axis::Choice& x, const std::array<int, 2>& spare,
-                  const std::array<int, 2>& totals, int squares) {
-    Demands<Mask> demands = Unnarrowed(y.margin, x.margin);
-    const std::array<int, 2> zero = {y.margin + x.margin,
-                                     y.margin - x.margin + layout_.columns - 1};
-    std::array<Unknowns, 2> unknowns;
-    for (int side : {kSums, kDifferences}) {
-      unknowns[side] = {spare[side], totals[side], zero[side], demands.diagonals[side].spare};
-    }
-    Diagonals<Mask> used = {};
-    if (!Complete(unknowns, squares, used)) return;
-
+  void TryChoices(const Axis::Choice& y, const Axis::Choice& x) {
+    const int sums = y.total + x.total - known_[kSums];
+    const int differences = y.total - x.total - known_[kDifferences];
+    const int squares = 2 * (y.squares + x.squares) - known_squares_;
+    if (!SquaresFit(unknown_[kSums], sums, unknown_[kDifferences], differences, squares)) return;
+    Demands<Mask> demands = Position(y.margin, x.margin);
+    if (unknown_[kSums] + unknown_[kDifferences] > kFewUnknowns && !KeepReachable(demands)) return;
     demands.rows.spare = y.repeats;
     demands.columns.spare = x.repeats;
-    for (int side : {kSums, kDifferences}) demands.diagonals[side].spare = used[side];
-    Merge(demands);
+    const std::array<Unknowns, 2> unknowns = {{
+        {unknown_[kSums], sums, y.margin + x.margin, demands.diagonals[kSums].spare},
+        {unknown_[kDifferences], differences, y.margin - x.margin + layout_.columns - 1,
+         demands.diagonals[kDifferences].spare},
+    }};
+    for (Demand<Mask>& side : demands.diagonals) side.spare = 0;
+    Complete(unknowns, squares, demands);
   }
 
-  // Can the unknowns take values with their totals, and squares that add up to `squares`? Marks as
-  // `used` the diagonals of every solution.
-  static bool Complete(std::array<Unknowns, 2> unknowns, int squares, Diagonals<Mask>& used) {
-    const Unknowns& sums = unknowns[kSums];
-    const Unknowns& differences = unknowns[kDifferences];
-    if (!SquaresFit(sums.count, sums.total, differences.count, differences.total, squares)) {
-      return false;
-    }
-    const int side = sums.count == 1 || differences.count == 0 ? kSums
-                     : differences.count == 1 || sums.count == 0 ? kDifferences : kSums;
-    const Unknowns before = unknowns[side];
-    if (before.count == 0) return true;
+  // Adds a case for each way to give the unknowns their totals, and squares that add up to
+  // `squares`.
+  void Complete(std::array<Unknowns, 2> unknowns, int squares, Demands<Mask>& demands) {
+    const int sums_left = unknowns[kSums].count;
+    const int side = sums_left == 0 || unknowns[kDifferences].count == 1 ? kDifferences : kSums;
+    const Unknowns these = unknowns[side];
+    const Unknowns& others = unknowns[1 - side];
+    if (these.count == 0) return cases_.push_back(demands);
+
+    if (these.count == 2 && others.count == 0) return CompleteLastTwo(side, these, squares, demands);
+    if (squares > MostSquares(these) + MostSquares(others) || stop_->raised()) return;
 
     // Values are taken in rising order, so this one is at most the mean, and the last is forced.
-    const int index_total = before.total + before.count * before.zero;
-    if (index_total < 0 || index_total / before.count >= kMaskBits<Mask>) return false;
-    const int mean = index_total / before.count;
-    bool solved = false;
-    for (int index :
-         Each(before.allowed & (before.count == 1 ? Bit<Mask>(mean) : UpTo<Mask>(mean)))) {
-      const int value = index - before.zero;
-      unknowns[side] = {before.count - 1, before.total - value, before.zero,
-                        before.allowed & ~(Bit<Mask>(index) - 1)};
-      if (!Complete(unknowns, squares - value * value, used)) continue;
-      used[side] |= Bit<Mask>(index);
-      solved = true;
-    }
-    return solved;
-  }
-
-  // The placer must see each position once, or it would report a placement twice.
-  void Merge(const Demands<Mask>& demands) {
-    for (Demands<Mask>& other : positions_) {
-      if (other.rows.waiting != demands.rows.waiting ||
-          other.columns.waiting != demands.columns.waiting) {
+    const int indices = these.total + these.count * these.zero;
+    if (indices < 0 || indices >= these.count * kMaskBits<Mask>) return;
+    const Mask range = these.count == 1 ? Bit<Mask>(indices) : UpTo<Mask>(indices / these.count);
+    const Demand<Mask> before = demands.diagonals[side];
+    for (int index : Each(these.allowed & range)) {
+      const int value = index - these.zero;
+      const int squares_left = squares - value * value;
+      if (!SquaresFit(these.count - 1, these.total - value, others.count, others.total,
+                      squares_left)) {
         continue;
       }
-      other.rows.spare |= demands.rows.spare;
-      other.columns.spare |= demands.columns.spare;
-      for (int side : {kSums, kDifferences}) {
-        other.diagonals[side].spare |= demands.diagonals[side].spare;
-      }
+      unknowns[side] = {these.count - 1, these.total - value, these.zero,
+                        these.allowed & ~(Bit<Mask>(index) - 1)};
+      demands.diagonals[side] = With(before, index);
+      Complete(unknowns, squares_left, demands);
+    }
+    demands.diagonals[side] = before;
+  }
+
+  // (a - b)^2 = 2 (a^2 + b^2) - (a + b)^2.
+  void CompleteLastTwo(int side, const Unknowns& two, int squares, const Demands<Mask>& demands) {
+    const int gap_squared = 2 * squares - two.total * two.total;
+    const int gap = static_cast<int>(std::sqrt(static_cast<float>(gap_squared)));
+    if (gap * gap != gap_squared) return;
+    const int low = (two.total - gap) / 2 + two.zero;
+    const int high = low + gap;
+    if (low < 0 || high >= kMaskBits<Mask> || (two.allowed >> low & two.allowed >> high & 1) == 0) {
       return;
     }
-    positions_.push_back(demands);
+    cases_.push_back(demands);
+    cases_.back().diagonals[side] = With(With(demands.diagonals[side], low), high);
+  }
+
+  // (v - low)(v - high) <= 0 for each value v.
+  static int MostSquares(const Unknowns& unknowns) {
+    if (unknowns.count < 2 || unknowns.allowed == 0) return unknowns.total * unknowns.total;
+    const int low = Lowest(unknowns.allowed) - unknowns.zero;
+    const int high = Highest(unknowns.allowed) - unknowns.zero;
+    return (low + high) * unknowns.total - unknowns.count * low * high;
+  }
+
+  static Demand<Mask> With(const Demand<Mask>& demand, int diagonal) {
+    return {demand.waiting | Bit<Mask>(diagonal),
+            demand.spare | (demand.waiting & Bit<Mask>(diagonal))};
+  }
+
+  // Keeps only the diagonals with a square that could hold a queen. False if the cover needs
+  // another.
+  bool KeepReachable(Demands<Mask>& demands) const {
+    auto& [sums, differences] = demands.diagonals;
+    const Mask open_sums = sums.Open(layout_.queens);
+    const Mask open_differences = differences.Open(layout_.queens);
+    Diagonals<Mask> met = {};
+    for (int column : Each(demands.columns.waiting)) {
+      const int mirrored = layout_.columns - 1 - column;
+      const Mask rows = demands.rows.waiting & open_sums >> column & open_differences >> mirrored;
+      met[kSums] |= rows << column;
+      met[kDifferences] |= rows << mirrored;
+    }
+    sums.spare = met[kSums];
+    differences.spare = met[kDifferences];
+    return ((sums.waiting & ~sums.spare) | (differences.waiting & ~differences.spare)) == 0;
+  }
+
+  static auto OccupiedLines(const Demands<Mask>& demands) {
+    return std::tuple(demands.rows.waiting, demands.columns.waiting,
+                      demands.diagonals[kSums].waiting, demands.diagonals[kDifferences].waiting);
+  }
+
+  // Cases that differ only in their repeats could share a placement, so they become one.
+  void MergeCases() {
+    std::ranges::sort(cases_, {}, OccupiedLines);
+    size_t last = 0;
+    for (const Demands<Mask>& next : cases_) {
+      if (OccupiedLines(next) != OccupiedLines(cases_[last])) cases_[++last] = next;
+      Demands<Mask>& merged = cases_[last];
+      merged.rows.spare |= next.rows.spare;
+      merged.columns.spare |= next.columns.spare;
+      for (int side : {kSums, kDifferences}) {
+        merged.diagonals[side].spare |= next.diagonals[side].spare;
+      }
+    }
+    cases_.resize(last + 1);
   }
 
   // What the box and the cover alone demand in one position.
-  Demands<Mask> Unnarrowed(int top, int left) const {
-    const Lines rows = UpTo(layout_.rows - 1) & ~(box_.rows << top);
-    const Lines columns = UpTo(layout_.columns - 1) & ~(box_.columns << left);
+  Demands<Mask> Position(int top, int left) const {
+    const Lines rows = rows_.Occupied(top);
+    const Lines columns = columns_.Occupied(left);
     Demands<Mask> demands = {{rows, rows}, {columns, columns}};
-    const int right = layout_.columns - 1 - box_.width() - left;
+    const int right = layout_.columns - 1 - width_ - left;
     for (int side : {kSums, kDifferences}) {
       const int shift = top + (side == kSums ? left : right);
       demands.diagonals[side] = {
@@ -250,9 +252,13 @@ class Moments {
   bool enabled_;
   Axis rows_;
   Axis columns_;
-  Box box_;
+  const StopFlag* stop_ = nullptr;
+  int width_ = 0;
   Cover<Mask> cover_;
-  std::vector<Demands<Mask>> positions_;
+  std::array<int, 2> unknown_;  // for each side, the queens that the cover does not account for
+  std::array<int, 2> known_;    // for each side, the total of the cover's diagonals
+  int known_squares_ = 0;
+  std::vector<Demands<Mask>> cases_;
 };
 
 }  // namespace dragnet::queens::lines::DRAGNET_SIMD_NS

@@ -1,5 +1,5 @@
 // The plain twin: the same boxes as the fast kernel, searched with none of its code. Its only
-// bounds are a matching, built from nothing each time, and counts of the lines that need a queen.
+// bounds are matchings, built from nothing each time, and counts of the lines that need a queen.
 #include <array>
 #include <bitset>
 #include <memory>
@@ -20,17 +20,6 @@ using PlainSquare = std::array<int, kPlainFamilies>;
 
 PlainSquare PlainSquareAt(int row, int column) {
   return {row, column, row + column, row - column + kMaxSide};
-}
-
-// The crossings of a box whose first empty row is `top` and whose first empty column is `left`.
-std::vector<PlainSquare> PlainCrossings(const Box& box, int top, int left) {
-  std::vector<PlainSquare> crossings;
-  for (int row : Each(box.rows)) {
-    for (int column : Each(box.columns)) {
-      crossings.push_back(PlainSquareAt(top + row, left + column));
-    }
-  }
-  return crossings;
 }
 
 // The most crossings that can be chosen with no two on one diagonal.
@@ -67,69 +56,88 @@ class PlainMatching {
   int size_ = 0;
 };
 
-// What has been decided about the lines of each family.
+// What has been decided about the diagonals of a box.
 struct PlainDecisions {
-  std::array<PlainLineSet, kPlainFamilies> occupied;
-  std::array<PlainLineSet, kPlainFamilies> empty;
+  PlainLineSet sums;
+  PlainLineSet differences;
+  PlainLineSet empty_sums;
 };
 
-// Finds the placements whose empty lines are exactly one box in one position.
-class PlainPosition {
- public:
-  PlainPosition(const Layout& layout, const Box& box, int top, int left, Task& task)
-      : layout_(layout), box_(box), task_(task), crossings_(PlainCrossings(box, top, left)) {
-    for (int row = 0; row < layout.rows; ++row) {
-      ((box.rows << top & Bit(row)) != 0 ? start_.empty : start_.occupied)[kPlainRow].set(row);
-    }
-    for (int column = 0; column < layout.columns; ++column) {
-      const bool empty = (box.columns << left & Bit(column)) != 0;
-      (empty ? start_.empty : start_.occupied)[kPlainColumn].set(column);
-    }
-  }
+PlainLineSet PlainShift(const PlainLineSet& lines, int distance) {
+  return distance >= 0 ? lines << distance : lines >> -distance;
+}
 
-  void Search() { Cover(start_, 0); }
+// Finds the placements whose empty lines are one box, in any position.
+class PlainBox {
+ public:
+  PlainBox(const Layout& layout, const Box& box, Task& task)
+      : layout_(layout), box_(box), task_(task) {}
+
+  void Search() {
+    std::vector<PlainSquare> crossings;
+    for (int row : Each(box_.rows)) {
+      for (int column : Each(box_.columns)) crossings.push_back(PlainSquareAt(row, column));
+    }
+    Cover({}, std::move(crossings));
+  }
 
  private:
   // Each crossing is on an occupied sum, or else on an empty sum and an occupied difference.
-  void Cover(PlainDecisions lines, size_t next) {
+  void Cover(PlainDecisions decided, std::vector<PlainSquare> crossings) {
     ++task_.nodes;
-    const auto queens = static_cast<size_t>(layout_.queens);
-    if (task_.over() || lines.occupied[kPlainSum].count() > queens ||
-        lines.occupied[kPlainDifference].count() > queens) {
+    PlainLineSet& sums = decided.sums;
+    PlainLineSet& differences = decided.differences;
+    std::erase_if(crossings, [&](const PlainSquare& crossing) {
+      return sums[crossing[kPlainSum]] || differences[crossing[kPlainDifference]];
+    });
+    const size_t queens = layout_.queens;
+    if (task_.over() || sums.count() > queens || differences.count() > queens ||
+        sums.count() + differences.count() + CountDisjoint(crossings) > 2 * queens) {
       return;
     }
-    while (next < crossings_.size() && Covered(lines, crossings_[next])) ++next;
-    if (next == crossings_.size()) return Place(lines.occupied, SquaresOff(lines.empty));
+    if (crossings.empty()) return PlaceEverywhere(decided);
 
-    const int sum = crossings_[next][kPlainSum];
-    PlainDecisions with_sum = lines;
-    with_sum.occupied[kPlainSum].set(sum);
-    Cover(with_sum, next);
+    const int sum = crossings[crossings.size() / 2][kPlainSum];
+    sums.set(sum);
+    Cover(decided, crossings);
+    sums.reset(sum);
 
-    lines.empty[kPlainSum].set(sum);
-    for (const PlainSquare& crossing : crossings_) {
-      if (crossing[kPlainSum] == sum) {
-        lines.occupied[kPlainDifference].set(crossing[kPlainDifference]);
-      }
+    decided.empty_sums.set(sum);
+    for (const PlainSquare& crossing : crossings) {
+      if (crossing[kPlainSum] == sum) differences.set(crossing[kPlainDifference]);
     }
-    Cover(lines, next);
+    Cover(decided, std::move(crossings));
   }
 
-  static bool Covered(const PlainDecisions& lines, const PlainSquare& crossing) {
-    return lines.occupied[kPlainSum][crossing[kPlainSum]] ||
-           lines.occupied[kPlainDifference][crossing[kPlainDifference]];
+  // Some crossings that share no diagonal, picked greedily: each needs one of its own.
+  static size_t CountDisjoint(const std::vector<PlainSquare>& crossings) {
+    PlainLineSet sums;
+    PlainLineSet differences;
+    for (const PlainSquare& crossing : crossings) {
+      if (sums[crossing[kPlainSum]] || differences[crossing[kPlainDifference]]) continue;
+      sums.set(crossing[kPlainSum]);
+      differences.set(crossing[kPlainDifference]);
+    }
+    return sums.count();
   }
 
-  std::vector<PlainSquare> SquaresOff(const std::array<PlainLineSet, kPlainFamilies>& empty) const {
-    std::vector<PlainSquare> squares;
-    for (int row = 0; row < layout_.rows; ++row) {
-      if (empty[kPlainRow][row]) continue;
-      for (int column = 0; column < layout_.columns; ++column) {
-        if (empty[kPlainColumn][column] || empty[kPlainSum][row + column]) continue;
-        squares.push_back(PlainSquareAt(row, column));
+  void PlaceEverywhere(const PlainDecisions& decided) {
+    for (int top = 0; top + box_.height() < layout_.rows; ++top) {
+      for (int left = 0; left + box_.width() < layout_.columns; ++left) {
+        const Lines rows = UpTo(layout_.rows - 1) & ~(box_.rows << top);
+        const Lines columns = UpTo(layout_.columns - 1) & ~(box_.columns << left);
+        const PlainLineSet empty_sums = decided.empty_sums << (top + left);
+        std::vector<PlainSquare> squares;
+        for (int row : Each(rows)) {
+          for (int column : Each(columns)) {
+            if (!empty_sums[row + column]) squares.push_back(PlainSquareAt(row, column));
+          }
+        }
+        Place({rows, columns, decided.sums << (top + left),
+               PlainShift(decided.differences, top - left)},
+              std::move(squares));
       }
     }
-    return squares;
   }
 
   // Adds queens from `squares` until there are enough, with one on each `waiting` line.
@@ -190,8 +198,6 @@ class PlainPosition {
   const Layout& layout_;
   const Box& box_;
   Task& task_;
-  std::vector<PlainSquare> crossings_;
-  PlainDecisions start_;
   std::vector<Cell> queens_;
 };
 
@@ -212,11 +218,7 @@ class PlainKernel : public Kernel {
     if (task.over() || PlainMatching(box).size() > 2 * layout_.queens) return;
     const int missing = layout_.fewest_empty_columns() - Count(box.columns);
     if (missing <= 0 && box.columns == Upright(box.columns) && task.item.Holds(layout_, box)) {
-      for (int top = 0; top + box.height() < layout_.rows; ++top) {
-        for (int left = 0; left + box.width() < layout_.columns; ++left) {
-          PlainPosition(layout_, box, top, left, task).Search();
-        }
-      }
+      PlainBox(layout_, box, task).Search();
     }
     for (int column = next; column < box.width() && box.width() - column >= missing; ++column) {
       AddColumns({box.rows, box.columns | Bit(column)}, column + 1, task);

@@ -9,9 +9,13 @@ struct Rules {
   bool matching = true;
   bool lookahead = true;
   bool tight_lookahead = true;
+  bool sieve = true;
+  bool rings = true;
   bool cover_bound = true;
   bool moments = true;
   bool support = true;
+  // No rule: off, small boards run the code that is otherwise kept for those beyond 32x32.
+  bool narrow_masks = true;
 };
 
 }  // namespace dragnet::queens::lines
