@@ -6,6 +6,7 @@
 #include "problems/queens/counting.h"
 #include "problems/queens/geometry.h"
 #include "problems/queens/greedy.h"
+#include "problems/queens/lines/lines.h"
 
 namespace dragnet::queens {
 namespace {
@@ -31,6 +32,8 @@ absl::StatusOr<std::unique_ptr<Search>> MakeWith(const Question& question,
       return MakeGreedySearch(question);
     case v1::QUEENS_METHOD_BRANCH:
       return MakeBranchSearch(question);
+    case v1::QUEENS_METHOD_LINES:
+      return MakeLinesSearch(question);
     default:
       return BadInput("this build has no method number {}", static_cast<int>(method));
   }

@@ -73,8 +73,8 @@ class Frame {
     const Mask columns = UpTo<Mask>(2 * width) & kEvenBits<Mask>;
     for (int diagonal = 0; diagonal <= height + width; ++diagonal) {
       const int offset = width - diagonal;
-      met_in_box_[diagonal] = offset >= 0 ? rows << offset & columns >> offset
-                                          : rows >> -offset & columns << -offset;
+      met_in_box_[diagonal] =
+          offset >= 0 ? rows << offset & columns >> offset : rows >> -offset & columns << -offset;
     }
   }
 

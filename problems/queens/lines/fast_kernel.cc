@@ -127,7 +127,8 @@ class FastKernel : public Kernel {
   Lines GrowingTightColours(const Crossings<Mask>& crossings) const {
     Diagonals<Mask> tight = {};
     for (const Mask flip : {Mask{0}, ~Mask{0}}) {
-      if (Count(crossings.matched()[kSums] & (frame_.CornerColour(kSums) ^ flip)) % 2 != 0) continue;
+      if (Count(crossings.matched()[kSums] & (frame_.CornerColour(kSums) ^ flip)) % 2 != 0)
+        continue;
       for (int side : {kSums, kDifferences}) tight[side] |= frame_.CornerColour(side) ^ flip;
     }
     if (tight[kSums] == 0) return 0;
@@ -143,8 +144,8 @@ class FastKernel : public Kernel {
     if (!has_rings_) return true;
     // The ring rule: a ring's rows beyond the number of its possible columns.
     const Lines possible = columns.chosen | columns.candidates;
-    const Lines unpaired = frame_.rows() & ~possible &
-                           (frame_.mirrored_rows() | ~Mirror(possible, frame_.width()));
+    const Lines unpaired =
+        frame_.rows() & ~possible & (frame_.mirrored_rows() | ~Mirror(possible, frame_.width()));
     return Count(unpaired) <= MostUnpairedRows();
   }
 

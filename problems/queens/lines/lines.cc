@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_format.h"
+#include "common/status.h"
 #include "problems/queens/lines/box.h"
 #include "problems/queens/lines/items.h"
 #include "problems/queens/lines/kernel.h"
@@ -64,8 +64,8 @@ class RemainderSink : public PlacementSink {
 };
 
 // The kernels meet placements in different orders, but must agree on an item's first: it is the
-// smallest. Where one placement is enough, a crowd is not worth searching for that, and the first is
-// the plain kernel's.
+// smallest. Where one placement is enough, a crowd is not worth searching for that, and the first
+// is the plain kernel's.
 class LinesSearcher : public Searcher {
  public:
   LinesSearcher(const ItemNumbering& numbering, std::unique_ptr<Kernel> kernel,
@@ -143,19 +143,15 @@ absl::StatusOr<std::unique_ptr<Search>> MakeLinesSearch(const Question& question
   const Board& board = question.board;
   const int shorter = std::min(board.rows, board.columns);
   if (shorter < 1 || std::max(board.rows, board.columns) > kMaxSide) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("--method lines takes boards from 1x1 to %dx%d", kMaxSide, kMaxSide));
+    return BadInput("--method lines takes boards from 1x1 to {0}x{0}", kMaxSide);
   }
-  if (board.torus) {
-    return absl::InvalidArgumentError("--method lines needs a flat board; try --method branch");
-  }
-  if (question.queens < 1) {
-    return absl::InvalidArgumentError("--method lines needs at least one queen");
-  }
+  if (board.torus) return BadInput("--method lines needs a flat board: try --method branch");
+  if (question.queens < 1) return BadInput("--method lines needs at least one queen");
   if (question.queens >= shorter) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "--method lines needs fewer queens than the shorter side (%d), not %d; try --method branch",
-        shorter, question.queens));
+    return BadInput(
+        "--method lines needs fewer queens than the shorter side ({}), and this search needs {}: "
+        "try --method branch",
+        shorter, question.queens);
   }
   return std::make_unique<lines::LinesSearch>(question, rules);
 }

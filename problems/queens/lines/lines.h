@@ -2,9 +2,10 @@
 // docs/queens-lines.md explains it, and why each rule loses nothing.
 #pragma once
 
+#include <absl/status/statusor.h>
+
 #include <memory>
 
-#include "absl/status/statusor.h"
 #include "problems/queens/lines/rules.h"
 #include "problems/queens/search.h"
 

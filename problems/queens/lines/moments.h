@@ -42,7 +42,8 @@ class Moments {
         columns_(layout.columns, layout.queens) {}
 
   // Each placement with this box and cover meets exactly one of these. Valid until the next call.
-  std::span<const Demands<Mask>> Cases(const Box& box, const Cover<Mask>& cover, const StopFlag& stop) {
+  std::span<const Demands<Mask>> Cases(const Box& box, const Cover<Mask>& cover,
+                                       const StopFlag& stop) {
     stop_ = &stop;
     width_ = box.width();
     cover_ = cover;
@@ -98,8 +99,8 @@ class Moments {
         known_[kDifferences] - unknown_[kDifferences] * (top + layout_.columns - 1);
     const int most_difference =
         known_[kDifferences] + unknown_[kDifferences] * (layout_.rows - 1 + left);
-    for (const Axis::Choice& y :
-         rows_.Between((least_sum + least_difference + 1) >> 1, (most_sum + most_difference) >> 1)) {
+    for (const Axis::Choice& y : rows_.Between((least_sum + least_difference + 1) >> 1,
+                                               (most_sum + most_difference) >> 1)) {
       for (const Axis::Choice& x :
            columns_.Between(std::max(least_sum - y.total, y.total - most_difference),
                             std::min(most_sum - y.total, y.total - least_difference))) {
@@ -144,7 +145,8 @@ class Moments {
     const Unknowns& others = unknowns[1 - side];
     if (these.count == 0) return cases_.push_back(demands);
 
-    if (these.count == 2 && others.count == 0) return CompleteLastTwo(side, these, squares, demands);
+    if (these.count == 2 && others.count == 0)
+      return CompleteLastTwo(side, these, squares, demands);
     if (squares > MostSquares(these) + MostSquares(others) || stop_->raised()) return;
 
     // Values are taken in rising order, so this one is at most the mean, and the last is forced.

@@ -79,9 +79,9 @@ class Placer {
       narrowest = std::min(narrowest, waits ? Count(rows) * kMaxSide + column : kNoColumn);
     }
     // The support rule.
-    if (support_ && ((demands.rows.waiting & ~rows_met) |
-                     (demands.diagonals[kSums].waiting & ~met[kSums]) |
-                     (demands.diagonals[kDifferences].waiting & ~met[kDifferences])) != 0) {
+    if (support_ &&
+        ((demands.rows.waiting & ~rows_met) | (demands.diagonals[kSums].waiting & ~met[kSums]) |
+         (demands.diagonals[kDifferences].waiting & ~met[kDifferences])) != 0) {
       return;
     }
 

@@ -63,7 +63,8 @@ class Sieve {
 
     Vector columns = {};
     for (int left = 1, right = width - 1; left <= right; ++left, --right) {
-      // Crossings whose diagonals both miss the outer columns' crossings: the same for both columns.
+      // Crossings whose diagonals both miss the outer columns' crossings: the same for both
+      // columns.
       Vector missed = rows & ~(rows >> left | rows << left | rows >> right | rows << right);
       for (const Vector step : minus_one_if_spare) missed &= missed + step;
       columns |= Lanes::IsZero(missed) & (Bit<Word>(left) | Bit<Word>(right));

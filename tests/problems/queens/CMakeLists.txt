@@ -1,1 +1,3 @@
+add_subdirectory(lines)
+
 dragnet_test(queens_test SOURCES checker_test.cc methods_test.cc LINK dragnet_queens)
