@@ -1,5 +1,7 @@
 #include "problems/queens/methods.h"
 
+#include <algorithm>
+
 #include "common/status.h"
 #include "problems/queens/branch/branch.h"
 #include "problems/queens/brute.h"
@@ -19,7 +21,21 @@ bool IsCrowded(const Question& question) {
          CappedBinomial(board.squares(), question.queens) < kTooMany;
 }
 
+// The cost of branch grows with the queens, and that of lines with the diagonals that the border of
+// the empty lines leaves spare. The weights are fitted to the timings in docs/queens-lines.md.
+bool SuitsLines(const Question& question) {
+  const Board& board = question.board;
+  const int empty_across = std::min(board.rows, board.columns) - question.queens;
+  if (board.torus || empty_across < 1) return false;
+  const int spare = 4 * question.queens + 2 - board.rows - board.columns;
+  if (spare < 0) return true;  // refuted without a search
+  if (question.first && spare > 10) return false;
+  const int advantage = 4 * question.queens + 2 * empty_across - 3 * spare;
+  return advantage >= 18 + (empty_across == 1 ? 10 : 0) + (question.independent ? 6 : 0);
+}
+
 v1::QueensMethod FastestMethod(const Question& question) {
+  if (SuitsLines(question)) return v1::QUEENS_METHOD_LINES;
   return IsCrowded(question) ? v1::QUEENS_METHOD_BRUTE : v1::QUEENS_METHOD_BRANCH;
 }
 

@@ -60,6 +60,7 @@ bool Item::Holds(const Layout& layout, const Box& box) const {
 
 ItemNumbering::ItemNumbering(const Layout& layout, const Rules& rules) {
   ListGroups(layout, rules);
+  PromoteAlternateRows(layout);
   WideMask row_sets = 0;
   for (const Group& group : groups_) row_sets += group.row_sets;
 
@@ -95,6 +96,20 @@ void ItemNumbering::ListGroups(const Layout& layout, const Rules& rules) {
   }
 }
 
+// The richest box tends to be every other row and every other column, so --first tries it first.
+void ItemNumbering::PromoteAlternateRows(const Layout& layout) {
+  const int size = layout.fewest_empty_rows();
+  const int height = 2 * (size - 1);
+  const int width = 2 * (layout.fewest_empty_columns() - 1);
+  if (std::ranges::none_of(groups_, [&](const Group& group) {
+        return group.empty_rows == size && group.height == height && group.width == width;
+      })) {
+    return;
+  }
+  promoted_rows_ = UpTo(height) & kEvenBits<Lines>;
+  groups_.insert(groups_.begin(), {size, height, width, 1, 0});
+}
+
 void ItemNumbering::Describe(uint64_t number, Item& item) const {
   const uint64_t block = number / parts_;
   const Group& group = *(std::ranges::upper_bound(groups_, block, {}, &Group::first_block) - 1);
@@ -102,6 +117,7 @@ void ItemNumbering::Describe(uint64_t number, Item& item) const {
   item.width = group.width;
   item.part = number % parts_;
   item.parts = parts_;
+  if (block == 0 && promoted_rows_ != 0) return item.row_sets.assign(1, promoted_rows_);
 
   const uint64_t rank = (block - group.first_block) * block_size_;
   Lines rows = RowSetOfRank(group.empty_rows, group.height, rank);
@@ -113,6 +129,9 @@ void ItemNumbering::Describe(uint64_t number, Item& item) const {
     if (--left == 0) break;
   }
   item.row_sets.erase(kept, item.row_sets.end());
+  if (group.height == groups_[0].height && group.width == groups_[0].width) {
+    std::erase(item.row_sets, promoted_rows_);
+  }
 }
 
 }  // namespace dragnet::queens::lines

@@ -42,8 +42,11 @@ class ItemNumbering {
   };
 
   void ListGroups(const Layout& layout, const Rules& rules);
+  void PromoteAlternateRows(const Layout& layout);
 
   std::vector<Group> groups_;
+  Lines promoted_rows_ =
+      0;  // if any, the first group is this set alone, and its own group skips it
   uint64_t block_size_ = 1;
   uint64_t blocks_ = 0;
   uint64_t parts_ = 1;
