@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "problems/queens/lines/kernel.h"
+#include "problems/queens/methods.h"
 #include "tests/problems/queens/lines/oracle.h"
 
 namespace dragnet::queens::lines {
@@ -298,6 +299,19 @@ TEST(Lines, StopsWhenAsked) {
     EXPECT_LT(search->NewSearcher(level)->Run(0, stop, collector).nodes, 10);
     EXPECT_TRUE(collector.placements.empty());
   }
+}
+
+TEST(Lines, IsPickedByAutoOnlyWhereItWins) {
+  const auto picked = [](const Question& question) {
+    return MakeSearch(question, v1::QUEENS_METHOD_AUTO).value().method == v1::QUEENS_METHOD_LINES;
+  };
+  EXPECT_TRUE(picked({{13, 13}, 7}));
+  EXPECT_TRUE(picked({{12, 24}, 10}));
+  EXPECT_TRUE(picked({{64, 64}, 3}));
+  EXPECT_FALSE(picked({{12, 12}, 8}));
+  EXPECT_FALSE(picked({{9, 18}, 8}));
+  EXPECT_FALSE(picked({{4, 13}, 4}));
+  EXPECT_FALSE(picked({{13, 13, true}, 7}));
 }
 
 TEST(Lines, SaysWhyAQuestionDoesNotFit) {
