@@ -14,9 +14,10 @@ from pathlib import Path
 from measure import DEFAULT_DRAGNET, report, run_json
 
 SEARCHES = [
-    "queens 10x12 --queens 7 --method brute",
-    "queens 10x11 --queens 7 --method greedy",
-    "queens 15 --queens 8 --method branch",
+    "queens 9x12 --queens 7 --method brute",
+    "queens 17 --queens 9 --torus",
+    "queens 28 --queens 15",
+    "queens 32 --queens 17",
 ]
 
 

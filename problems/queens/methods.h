@@ -15,7 +15,7 @@ struct ChosenSearch {
 };
 
 // InvalidArgument if the method does not fit the question. What AUTO picks depends on the question
-// alone. Only branch is sure to heed `independent`, so the caller filters what is reported.
+// alone. Brute and greedy ignore `independent`, so the caller filters what is reported.
 absl::StatusOr<ChosenSearch> MakeSearch(const Question& question, v1::QueensMethod method);
 
 }  // namespace dragnet::queens

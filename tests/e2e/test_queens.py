@@ -13,7 +13,7 @@ import pytest
 from harness import ROOT, answer, command, dragnet, on_terminal, sha256, simd_levels
 
 EIGHT = "ee290f75f0b88bab9888aa6680ada330d9dc6f8bb0bf4c3073a12ab698c4d42d"
-METHODS = ["auto", "brute", "greedy", "branch"]
+METHODS = ["auto", "brute", "greedy", "branch", "lines"]
 
 
 @pytest.mark.parametrize("queens, iterations", [(3, 41664), (4, 635376)])
@@ -67,7 +67,10 @@ def test_every_reference_row_matches(shared):
         arguments = row["arguments"].split()
         large = arguments[0].isdigit() and int(arguments[0]) > 12
         slow = arguments[0] == "12" or arguments[1:] == ["--queens", "8", "--independent"]
-        for method in ["auto"] if large else ["auto", "branch"] if slow else METHODS:
+        for method in ["auto"] if large else ["auto", "branch", "lines"] if slow else METHODS:
+            shorter_side = min(map(int, arguments[0].split("x")))
+            if method == "lines" and ("--torus" in arguments or int(row["queens"]) >= shorter_side):
+                continue
             found = answer("queens", *arguments, "--method", method, "--output", "out")
             for field in ("queens", "solutions", "classes"):
                 assert found[field] == int(row[field]), (arguments, method)
@@ -168,7 +171,7 @@ def test_estimate_says_what_it_covers():
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")
-@pytest.mark.parametrize("method", ["auto", "brute", "branch"])
+@pytest.mark.parametrize("method", ["brute", "branch", "lines"])
 def test_the_same_binary_runs_on_a_cpu_with_only_sse2(method):
     def emulated(*args):
         emulator = ["qemu-x86_64", "-cpu", "qemu64,-sse3"]
