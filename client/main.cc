@@ -1,10 +1,12 @@
 // The one place that knows which problems there are.
 #include "client/dragnet_main.h"
 #include "problems/queens/problem.h"
+#include "problems/sudoku/problem.h"
 
 int main(int argc, char** argv) {
   return dragnet::Main(argc, argv,
                        {
                            dragnet::queens::NewProblem(),
+                           dragnet::sudoku::NewProblem(),
                        });
 }

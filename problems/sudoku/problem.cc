@@ -1,0 +1,234 @@
+// The sudoku commands: their flags, and the options that they make of them.
+
+#include "problems/sudoku/problem.h"
+
+#include <algorithm>
+#include <limits>
+#include <random>
+
+#include "common/status.h"
+#include "problems/sudoku/finds.h"
+#include "problems/sudoku/generator.h"
+#include "problems/sudoku/hunt_planner.h"
+#include "problems/sudoku/jobs.h"
+#include "problems/sudoku/search_items.h"
+#include "problems/sudoku/upload.h"
+
+namespace dragnet::sudoku {
+namespace {
+
+constexpr int64_t kNoBound = std::numeric_limits<int64_t>::max();
+constexpr const char* kFileHelp = "Puzzles, one a line or as 9-line grids; - is standard input";
+constexpr const char* kKnownHelp =
+    "Never report a puzzle equivalent to one in this file; may be repeated";
+
+struct Flags {
+  std::string file;
+  std::vector<std::string> known;
+  std::string finds;
+  std::optional<int64_t> limit, remove, add, rounds, count, seed, clues, memory, disk;
+  std::optional<double> time;
+
+  // Standard input can be read only once.
+  absl::Status CheckInputs() const {
+    if (std::count(known.begin(), known.end(), "-") + static_cast<int>(file == "-") > 1) {
+      return BadInput("only one of the files can be standard input");
+    }
+    return absl::OkStatus();
+  }
+};
+
+std::shared_ptr<v1::SudokuOptions> OptionsFor(v1::SudokuCommand command) {
+  auto options = std::make_shared<v1::SudokuOptions>();
+  options->set_command(command);
+  return options;
+}
+
+void AddBatch(Command& command, v1::SudokuCommand kind) {
+  const auto flags = std::make_shared<Flags>();
+  command.Text("FILE", flags->file, kFileHelp);
+  command.Require("FILE");
+  if (kind == v1::SUDOKU_COMMAND_COUNT) {
+    command.Integer("--limit", flags->limit, 1, kNoBound,
+                    "Stop counting a puzzle's solutions at this many");
+  }
+  command.OnSearch([flags, kind](SearchContext& context) -> absl::StatusOr<JobRequest> {
+    const auto options = OptionsFor(kind);
+    options->set_limit(flags->limit.value_or(0));
+    DRAGNET_ASSIGN_OR_RETURN(*options->mutable_puzzles(), UploadPuzzles(flags->file, context));
+    constexpr uint32_t kFewestCluesToCount = 15;
+    if (const v1::SudokuPuzzles& puzzles = options->puzzles();
+        kind == v1::SUDOKU_COMMAND_COUNT && !flags->limit && puzzles.count() > 0 &&
+        puzzles.fewest_clues() < kFewestCluesToCount) {
+      context.warn(fmt::format(
+          "a puzzle of {} clues can have too many solutions to count; --limit N stops at N",
+          puzzles.fewest_clues()));
+    }
+    return JobRequest{.options = options};
+  });
+}
+
+void AddSearch(Command& command) {
+  const auto flags = std::make_shared<Flags>();
+  command.Text("FILE", flags->file, kFileHelp);
+  command.Integer("--remove", flags->remove, 0, kMostRemoved, "Clues to remove from each seed");
+  command.Integer("--add", flags->add, 0, kMostAdded, "Clues to add after that");
+  command.Texts("--known", flags->known, kKnownHelp);
+  command.Integer("--rounds", flags->rounds, 1, 1'000'000,
+                  "Search again from each round's new puzzles; needs --remove equal to --add");
+  for (const char* name : {"FILE", "--remove", "--add"}) command.Require(name);
+  command.OnSearch([flags](SearchContext& context) -> absl::StatusOr<JobRequest> {
+    if (flags->rounds && flags->remove != flags->add)
+      return BadInput("--rounds needs --remove and --add to be equal");
+    DRAGNET_RETURN_IF_ERROR(flags->CheckInputs());
+    const auto options = OptionsFor(v1::SUDOKU_COMMAND_SEARCH);
+    options->set_remove(flags->remove.value_or(0));
+    options->set_add(flags->add.value_or(0));
+    options->set_rounds(flags->rounds.value_or(0));
+    DRAGNET_ASSIGN_OR_RETURN(*options->mutable_puzzles(),
+                             UploadSeeds(flags->file, SeedUse::kSearch, context));
+    DRAGNET_ASSIGN_OR_RETURN(*options->mutable_known(), UploadKnown(flags->known, context));
+    return JobRequest{.options = options};
+  });
+}
+
+void AddGenerate(Command& command) {
+  const auto flags = std::make_shared<Flags>();
+  command.Integer("--count", flags->count, 0, kMostGenerated, "How many puzzles (default 1)");
+  command.Integer("--seed", flags->seed, 0, kNoBound,
+                  "The same seed gives the same puzzles anywhere (default 0)");
+  command.OnSearch([flags](SearchContext& /*context*/) -> absl::StatusOr<JobRequest> {
+    const auto options = OptionsFor(v1::SUDOKU_COMMAND_GENERATE);
+    options->set_count(flags->count.value_or(1));
+    options->set_seed(flags->seed.value_or(0));
+    return JobRequest{.options = options};
+  });
+}
+
+absl::StatusOr<JobRequest> RequestHunt(const Flags& flags, SearchContext& context) {
+  DRAGNET_RETURN_IF_ERROR(flags.CheckInputs());
+  if (!flags.finds.empty() && context.detached) {
+    return BadInput(
+        "--finds is written by this command, so it cannot go with --detach: `dragnet jobs results "
+        "ID --partial` prints the finds so far");
+  }
+  const auto options = OptionsFor(v1::SUDOKU_COMMAND_HUNT);
+  options->set_clues(flags.clues.value_or(0));
+  options->set_count(flags.count.value_or(0));
+  options->set_time(flags.time.value_or(0));
+  options->set_memory(flags.memory.value_or(0));
+  options->set_disk(flags.disk.value_or(0));
+  options->set_seed(flags.seed ? *flags.seed : std::random_device()());
+  if (!flags.file.empty()) {
+    DRAGNET_ASSIGN_OR_RETURN(*options->mutable_puzzles(),
+                             UploadSeeds(flags.file, SeedUse::kHunt, context));
+  }
+  DRAGNET_ASSIGN_OR_RETURN(*options->mutable_known(), UploadKnown(flags.known, context));
+
+  std::shared_ptr<FindsDirectory> finds;
+  if (!flags.finds.empty()) {
+    DRAGNET_ASSIGN_OR_RETURN(finds, FindsDirectory::Open(flags.finds));
+  }
+  JobRequest request = {.options = options};
+  // Even with no directory, this hook has Ctrl-C print the finds so far.
+  request.on_emitted = [finds](std::string_view record) {
+    const std::optional<Grid> puzzle = UnpackGrid(record);
+    if (!puzzle) return Failure("a find is not a packed puzzle");
+    return finds == nullptr ? absl::OkStatus() : finds->Add(*puzzle);
+  };
+  request.on_done = [warn = context.warn](const google::protobuf::Any& answer,
+                                          const OutputReader&) {
+    v1::SudokuAnswer unpacked;
+    DRAGNET_RETURN_IF_ERROR(Unpack(answer, unpacked));
+    if (unpacked.reason() == "full")
+      warn("the hunt ended early with its pool full: raise --memory or --disk");
+    return absl::OkStatus();
+  };
+  return request;
+}
+
+void AddHunt(Command& command) {
+  const auto flags = std::make_shared<Flags>();
+  command.Text("FILE", flags->file, "Seeds to walk from (default: random puzzles)");
+  command.Integer("--clues", flags->clues, kFewestHuntedClues, kMostHuntedClues,
+                  "The number of clues to look for");
+  command.Require("--clues");
+  command.Integer("--count", flags->count, 1, kNoBound, "Stop when this many are found");
+  command.Seconds("--time", flags->time, "Stop after this many seconds");
+  command.Texts("--known", flags->known, kKnownHelp);
+  command.Text("--finds", flags->finds, "Append puzzles to DIR/N-clues.txt as they are found");
+  command.Integer("--memory", flags->memory, 1, kMostPoolMib,
+                  fmt::format("MiB of memory for the pool (default {})", kDefaultPoolMemoryMib));
+  command.Integer("--disk", flags->disk, 1, kMostPoolMib,
+                  fmt::format("MiB of disk for the pool (default {})", kDefaultPoolDiskMib));
+  command.Integer("--seed", flags->seed, 0, kNoBound,
+                  "Decides the random puzzles (default: different each time)");
+  command.OnSearch([flags](SearchContext& context) { return RequestHunt(*flags, context); });
+}
+
+class SudokuProblem final : public Problem {
+ public:
+  std::string name() const override { return "sudoku"; }
+  uint32_t version() const override { return 1; }
+
+  void AddCommands(Command& root) const override {
+    Command& sudoku = root.Subcommand(
+        "sudoku", "Solve Sudoku, and search for puzzles with the fewest and most clues",
+        "dragnet sudoku solve puzzles.txt\n"
+        "dragnet sudoku search examples/sudoku/18-clues.txt --remove 2 --add 1\n"
+        "dragnet sudoku hunt --clues 17 --count 1");
+    AddBatch(sudoku.Subcommand(
+                 "solve", "Print each puzzle's solution, or none or multiple",
+                 "dragnet sudoku solve puzzles.txt\n"
+                 "dragnet sudoku generate --count 5 --seed 1 | dragnet sudoku solve - --json"),
+             v1::SUDOKU_COMMAND_SOLVE);
+    AddBatch(sudoku.Subcommand("count", "Count each puzzle's solutions",
+                               "dragnet sudoku count puzzles.txt --limit 1000"),
+             v1::SUDOKU_COMMAND_COUNT);
+    AddBatch(sudoku.Subcommand("check",
+                               "Say whether each puzzle is minimal, redundant, multiple or none",
+                               "dragnet sudoku check puzzles.txt"),
+             v1::SUDOKU_COMMAND_CHECK);
+    AddBatch(sudoku.Subcommand("canon", "Print each puzzle's minlex form",
+                               "dragnet sudoku canon puzzles.txt | sort -u"),
+             v1::SUDOKU_COMMAND_CANON);
+    AddSearch(sudoku.Subcommand(
+        "search", "Find every minimal puzzle made from a seed by removing R clues and adding A",
+        "dragnet sudoku search examples/sudoku/18-clues.txt --remove 2 --add 1\n"
+        "dragnet sudoku search examples/sudoku/38-clues.txt --remove 1 --add 2 --known 39s.txt\n"
+        "dragnet sudoku search examples/sudoku/17-clues.txt --remove 1 --add 1 --rounds 5"));
+    AddGenerate(sudoku.Subcommand("generate", "Make random minimal puzzles",
+                                  "dragnet sudoku generate --count 1000 --seed 7"));
+    AddHunt(sudoku.Subcommand("hunt",
+                              "Walk from seeds or random puzzles to minimal puzzles of C clues",
+                              "dragnet sudoku hunt --clues 17 --count 1\n"
+                              "dragnet sudoku hunt examples/sudoku/38-clues.txt --clues 39 --time "
+                              "3600 --state hunt --finds finds"));
+  }
+
+  JobOrError Open(const google::protobuf::Any& packed) const override {
+    v1::SudokuOptions options;
+    DRAGNET_RETURN_IF_ERROR(Unpack(packed, options));
+    switch (options.command()) {
+      case v1::SUDOKU_COMMAND_SOLVE:
+      case v1::SUDOKU_COMMAND_COUNT:
+      case v1::SUDOKU_COMMAND_CHECK:
+      case v1::SUDOKU_COMMAND_CANON:
+        return OpenBatchJob(std::move(options));
+      case v1::SUDOKU_COMMAND_SEARCH:
+        return OpenSearchJob(std::move(options));
+      case v1::SUDOKU_COMMAND_GENERATE:
+        return OpenGenerateJob(std::move(options));
+      case v1::SUDOKU_COMMAND_HUNT:
+        return OpenHuntJob(std::move(options));
+      default:
+        return BadInput("the options name no sudoku command");
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const Problem> NewProblem() { return std::make_shared<SudokuProblem>(); }
+
+}  // namespace dragnet::sudoku

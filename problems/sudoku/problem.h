@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "common/problem.h"
+
+namespace dragnet::sudoku {
+
+std::shared_ptr<const Problem> NewProblem();
+
+}  // namespace dragnet::sudoku
