@@ -25,10 +25,23 @@ struct RowOrderSearch {
   Grid& best;
   Grid built{};
 
+  // Swapping equal rows of a band changes nothing, and a nearly empty grid has many.
+  bool RepeatsAnUnusedRow(int row, unsigned rows_used) const {
+    for (int other = row / 3 * 3; other < row; ++other) {
+      const bool unused = (rows_used >> other & 1) == 0;
+      if (unused && std::equal(&grid[9 * other], &grid[9 * other + 9], &grid[9 * row])) return true;
+    }
+    return false;
+  }
+
   void Visit(int depth, int band, unsigned rows_used, const std::array<uint8_t, 10>& labels) {
-    if (depth == 9) best = built;
+    if (depth == 9) {
+      best = built;
+      return;
+    }
     for (int row = 0; row < 9; ++row) {
       if ((rows_used >> row & 1) != 0 || (depth % 3 != 0 && row / 3 != band)) continue;
+      if (RepeatsAnUnusedRow(row, rows_used)) continue;
       std::array<uint8_t, 10> next = labels;
       uint8_t last_label = *std::max_element(next.begin(), next.end());
       for (int column = 0; column < 9; ++column) {

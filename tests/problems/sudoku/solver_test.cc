@@ -171,7 +171,7 @@ TEST(SudokuGenerator, GridsAreFullAndDifferInTheirTwoBoxes) {
 TEST(SudokuCanon, AgreesWithItsPlainTwinAtEveryNumberOfClues) {
   Random random(10);
   Minlexer minlexer(BestSimdLevel());
-  for (int clues = 4; clues <= kCells; ++clues) {
+  for (int clues = 0; clues <= kCells; ++clues) {
     for (int i = 0; i < (clues < 10 ? 1 : 4); ++i) {
       const Grid puzzle = Thinned(RandomGrid(clues, i), clues, random);
       ASSERT_EQ(ToText(minlexer.Minlex(puzzle)), ToText(PlainMinlex(puzzle))) << ToText(puzzle);
