@@ -167,13 +167,13 @@ class HuntPlanner final : public Planner {
   absl::Status AddSeeds(PlannerHost& host) {
     const std::string hash = Sha256({options_.puzzles().SerializeAsString()});
     if (hash == state_.seeds_hash()) return absl::OkStatus();
-    state_.set_seeds_hash(hash);
     PuzzleCursor seeds(options_.puzzles(), host);
     for (uint64_t i = 0; i < seeds.list().count() && !pool_->full(); ++i) {
       DRAGNET_ASSIGN_OR_RETURN(const Grid seed, seeds.At(i));
       DRAGNET_RETURN_IF_ERROR(pool_->Add({seed, kPromiseOfSeeds}).status());
       LevelOf(host, CountClues(seed));
     }
+    if (!pool_->full()) state_.set_seeds_hash(hash);
     return absl::OkStatus();
   }
 

@@ -18,6 +18,10 @@ int Remoteness(int clues, int target);
 // Whether so few or so many clues are rare enough that every such puzzle should be saved.
 constexpr bool IsRecordClass(int clues) { return clues <= 17 || clues >= 38; }
 
+constexpr bool IsRecordBeyond(int clues, int target) {
+  return IsRecordClass(clues) && (clues <= 17 ? clues < target : clues > target);
+}
+
 struct HuntMove {
   int remove;
   Additions add;

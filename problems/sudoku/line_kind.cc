@@ -4,8 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/line_reader.h"
@@ -19,6 +21,9 @@ constexpr std::string_view kSeparators = " \t,;:|!/=#\"'`()[]{}<>";
 constexpr std::string_view kEmptyCellMarks = "._*";
 // Other programs' marks for an empty cell. They make a line a damaged puzzle, and not a title.
 constexpr std::string_view kForeignMarks = "-xX?";
+
+// More than these on a line, outside a grid, are a damaged puzzle.
+constexpr size_t kMostLooseCells = 45;
 
 bool IsOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 bool IsClueChar(char c) { return static_cast<uint8_t>(c - '1') < 9; }
@@ -42,6 +47,10 @@ bool HasClue(std::string_view text) { return std::any_of(text.begin(), text.end(
 
 ParsedLine Damaged(std::string fault) {
   return {.kind = LineKind::kDamaged, .fault = std::move(fault)};
+}
+
+ParsedLine LooseCells(size_t cells) {
+  return Damaged(fmt::format("this line has {} cells that do not make up a puzzle of 81", cells));
 }
 
 // Takes up to 81 cells from the words. An empty word is one empty cell.
@@ -128,6 +137,10 @@ std::optional<ParsedLine> ParseFields(std::string_view line, char delimiter) {
       std::all_of(first + 9, last, is_empty)) {
     return JoinCells(LineKind::kRow, {first, last});
   }
+  // With blank fields for empty cells, nothing later would notice that this is nearly a puzzle.
+  const size_t cells = std::count_if(fields.begin(), fields.end(), is_cell);
+  const size_t blanks = std::count_if(fields.begin(), fields.end(), is_empty);
+  if (cells > kMostLooseCells && blanks >= 9 && cells - blanks >= 9) return LooseCells(cells);
   return std::nullopt;
 }
 
@@ -182,16 +195,42 @@ ParsedLine DamagedWord(std::string_view word) {
                              stray - word.begin() + 1, Printable({stray, end})));
 }
 
+// A puzzle that marks its empty cells in some unknown way: enough clues, one character over and
+// over, and hardly a letter besides.
+std::optional<ParsedLine> FindStrangePuzzle(std::string_view text) {
+  constexpr int kFewestClues = 17;
+  constexpr int kFewestMarks = 35;
+  constexpr int kMostOtherLetters = 4;
+  std::array<int, 256> counts{};
+  for (const char c : text)
+    counts[static_cast<uint8_t>(c)] += static_cast<int>(!absl::ascii_isdigit(c));
+  // Spaces may only be what parts the cells.
+  const int spaces = std::exchange(counts[' '], 0);
+  const auto* commonest = std::max_element(counts.begin(), counts.end());
+  if (std::max(*commonest, spaces) < kFewestMarks) return std::nullopt;
+  const char mark = *commonest < kFewestMarks ? ' ' : static_cast<char>(commonest - counts.begin());
+  const auto is_other_letter = [&](char c) { return c != mark && absl::ascii_isalpha(c); };
+  if (std::count_if(text.begin(), text.end(), IsClueChar) < kFewestClues ||
+      std::count_if(text.begin(), text.end(), is_other_letter) > kMostOtherLetters) {
+    return std::nullopt;
+  }
+  return Damaged(fmt::format("this puzzle has '{}': use 1 to 9, and . 0 _ or * for an empty cell",
+                             Printable({&mark, 1})));
+}
+
 // Finds the first grid on a line, unless something before it looks like a damaged one.
-std::optional<ParsedLine> FindPuzzle(const Words& words) {
-  constexpr size_t kMostLooseCells = 45;
+std::optional<ParsedLine> FindPuzzle(std::string_view line) {
+  const Words words = SplitIntoWords(line);
   size_t loose_cells = 0;
   for (std::span<const std::string_view> rest = words; !rest.empty();) {
     const std::string_view word = rest.front();
     const auto run = rest.first(std::max<size_t>(EqualCellWords(rest), 1));
     if (IsAllCells(word) && SpellAPuzzle(run)) {
       if (loose_cells > kMostLooseCells) break;
-      return JoinCells(LineKind::kPuzzle, run);
+      ParsedLine puzzle = JoinCells(LineKind::kPuzzle, run);
+      if (CountClues(puzzle.cells) < kCells) return puzzle;
+      // It may be the solution of a puzzle that was not recognised.
+      return FindStrangePuzzle({line.begin(), word.begin()}).value_or(puzzle);
     }
     if (IsRoundedPuzzle(word)) {
       return Damaged(fmt::format(
@@ -204,10 +243,9 @@ std::optional<ParsedLine> FindPuzzle(const Words& words) {
     rest = rest.subspan(run.size());
   }
   if (loose_cells <= kMostLooseCells || std::none_of(words.begin(), words.end(), HasClue)) {
-    return std::nullopt;
+    return FindStrangePuzzle(line);
   }
-  return Damaged(
-      fmt::format("this line has {} cells that do not make up a puzzle of 81", loose_cells));
+  return LooseCells(loose_cells);
 }
 
 // Nine cells, in one group, in three or in nine.
@@ -249,10 +287,13 @@ ParsedLine ParseLine(std::string_view raw) {
   if (line.find_first_not_of(" \t,;\"\f") == std::string_view::npos) {
     return {.kind = LineKind::kBlank};
   }
-  if (auto parsed = FindPuzzle(SplitIntoWords(line))) return *std::move(parsed);
+  if (auto parsed = FindPuzzle(line)) return *std::move(parsed);
   if (auto parsed = FindRow(line)) return *std::move(parsed);
   const bool is_border = std::none_of(line.begin(), line.end(), absl::ascii_isalnum);
-  return {.kind = is_border ? LineKind::kIgnored : LineKind::kText};
+  if (is_border) return {.kind = LineKind::kIgnored};
+  const bool like_a_row = std::count_if(line.begin(), line.end(), absl::ascii_isalpha) <= 2 &&
+                          (CountCellChars(line) >= 9 || CountOf(line, "|") >= 2);
+  return {.kind = like_a_row ? LineKind::kRowLike : LineKind::kText};
 }
 
 }  // namespace dragnet::sudoku

@@ -15,6 +15,7 @@ enum class LineKind {
   kBlank,
   kIgnored,  // a comment or a border, which may come anywhere
   kText,     // a title, a header or a count, which may come between puzzles
+  kRowLike,  // text, unless there are so many together that they must be a grid
   kDamaged,  // `fault` says how
 };
 

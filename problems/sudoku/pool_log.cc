@@ -139,7 +139,8 @@ absl::Status PoolLog::Write(std::string_view bytes) {
 
 absl::Status PoolLog::SystemError(std::string_view action) const {
   const int error = errno;
-  return Failure("cannot {} {}: {}", action, path_.string(), std::strerror(error));
+  return Error(absl::StatusCode::kUnavailable, "cannot {} {}: {}", action, path_.string(),
+               std::strerror(error));
 }
 
 }  // namespace dragnet::sudoku

@@ -10,6 +10,7 @@
 #include "problems/sudoku/finds.h"
 #include "problems/sudoku/generator.h"
 #include "problems/sudoku/hunt_planner.h"
+#include "problems/sudoku/hunt_strategy.h"
 #include "problems/sudoku/jobs.h"
 #include "problems/sudoku/search_items.h"
 #include "problems/sudoku/upload.h"
@@ -131,9 +132,14 @@ absl::StatusOr<JobRequest> RequestHunt(const Flags& flags, SearchContext& contex
   }
   JobRequest request = {.options = options};
   // Even with no directory, this hook has Ctrl-C print the finds so far.
-  request.on_emitted = [finds](std::string_view record) {
+  request.on_emitted = [finds, target = static_cast<int>(options->clues()),
+                        warn = context.warn](std::string_view record) {
     const std::optional<Grid> puzzle = UnpackGrid(record);
     if (!puzzle) return Failure("a find is not a packed puzzle");
+    if (const int clues = CountClues(*puzzle); IsRecordBeyond(clues, target)) {
+      warn(fmt::format("found a minimal puzzle of {} clues, beyond the target: {}", clues,
+                       ToText(*puzzle)));
+    }
     return finds == nullptr ? absl::OkStatus() : finds->Add(*puzzle);
   };
   request.on_done = [warn = context.warn](const google::protobuf::Any& answer,

@@ -83,6 +83,13 @@ class GridAssembler {
 
   absl::Status Drain(bool run_ended) {
     const Layout layout = ChooseLayout(run_ended);
+    if (run_ended && layout.gap > 1 && Fits({layout.lead, layout.gap - 1}, run_ended) &&
+        rows_.size() > layout.lead + 9 && !AllBlank(layout.lead + 9, rows_.size())) {
+      return BadInput(
+          "{}:{}: it is unclear which empty rows are gaps between grids: part the grids with "
+          "titles",
+          file_, rows_[layout.lead + 9].line);
+    }
     size_t done = layout.lead;
     for (size_t row = done; row + 9 <= rows_.size(); row += 9 + layout.gap) {
       if (!AllBlank(row, 9)) DRAGNET_RETURN_IF_ERROR(Assemble(std::span(rows_).subspan(row, 9)));
@@ -126,6 +133,9 @@ class GridAssembler {
 absl::Status ReadPuzzles(LineReader& lines, PuzzleVisitor visit) {
   bool any_puzzle = false;
   uint64_t first_text = 0;
+  constexpr int kMostRowLikeLines = 5;
+  int row_like_lines = 0;
+  uint64_t first_row_like = 0;
   const auto note_and_visit = [&](const Grid& puzzle, uint64_t line) {
     any_puzzle = true;
     return visit(puzzle, line);
@@ -137,6 +147,9 @@ absl::Status ReadPuzzles(LineReader& lines, PuzzleVisitor visit) {
     if (!more) break;
     const uint64_t line = lines.line_number();
     const ParsedLine parsed = ParseLine(text);
+    if (parsed.kind != LineKind::kRowLike && parsed.kind != LineKind::kIgnored &&
+        parsed.kind != LineKind::kBlank)
+      row_like_lines = 0;
     switch (parsed.kind) {
       case LineKind::kPuzzle:
         DRAGNET_RETURN_IF_ERROR(grids.EndRun(line));
@@ -151,6 +164,13 @@ absl::Status ReadPuzzles(LineReader& lines, PuzzleVisitor visit) {
         break;
       case LineKind::kIgnored:
         break;
+      case LineKind::kRowLike:
+        if (row_like_lines++ == 0) first_row_like = line;
+        if (row_like_lines > kMostRowLikeLines) {
+          return BadInput("{}:{}: this looks like a grid, but a row must be 9 cells and no more",
+                          lines.name(), first_row_like);
+        }
+        [[fallthrough]];
       case LineKind::kText:
         DRAGNET_RETURN_IF_ERROR(grids.EndRun(line));
         if (first_text == 0) first_text = line;

@@ -81,6 +81,14 @@ class SeedScreen {
           use_ == SeedUse::kSearch ? "it is searched all the same" : "the hunt leaves it out"));
     }
     if (use_ == SeedUse::kHunt) kept = MinimiseAll(*solver_, never, std::move(kept)).value();
+    for (size_t i = 0, j = 0; use_ == SeedUse::kHunt && i < seeds_.size(); ++i) {
+      if (counts[i] != 1) continue;
+      const Grid& minimal = kept[j++];
+      if (minimal == seeds_[i]) continue;
+      context_.warn(
+          fmt::format("{}:{}: this seed is not minimal; the hunt starts from {} ({} clues)", file_,
+                      lines_[i], ToText(minimal), CountClues(minimal)));
+    }
     for (const Grid& seed : kept) DRAGNET_RETURN_IF_ERROR(forms_.Add(seed));
     seeds_.clear();
     lines_.clear();

@@ -204,6 +204,13 @@ def test_hunt_finds_a_39_and_keeps_to_its_time():
     assert (result["puzzles"], result["reason"]) == ([], "time")
 
 
+def test_hunt_shows_what_would_otherwise_go_unseen(mixed):
+    beyond = dragnet("sudoku", "hunt", EXAMPLES / "18-clues.txt", "--clues", 18, "--count", 200)
+    assert "17 clues, beyond the target" in beyond.stderr
+    done = dragnet("sudoku", "hunt", "mixed", "--clues", 18, "--time", 0.05)
+    assert "mixed:2: this seed is not minimal; the hunt starts from" in done.stderr
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_hunt_loses_no_find(stopped_cluster, how):
     hunt = ["hunt", EXAMPLES / "18-clues.txt", "--clues", 18, "--state", "s", "--finds", "finds"]

@@ -121,6 +121,8 @@ TEST(SudokuReader, TellsASpreadsheetsEmptyRowsFromGaps) {
       EXPECT_EQ(ReadText(text), expected) << count << " parted by " << between;
     }
   }
+  const std::string two = LaidOut(kFirst, kSheetRow, "") + gap + LaidOut(kSecond, kSheetRow, "");
+  EXPECT_THAT(ReadText(two + gap), ElementsAre(HasSubstr("f:10: it is unclear")));
   const std::string floats = LaidOut(kFirst, kSheetRow, "");
   EXPECT_THAT(ReadText(absl::StrReplaceAll(floats, {{"8", "8.0"}})), ElementsAre(kFirst));
   EXPECT_THAT(ReadText(gap + LaidOut(kFirst, kSheetRow, "")), ElementsAre(kFirst));
@@ -139,6 +141,12 @@ TEST(SudokuReader, NamesTheLineOfADamagedPuzzle) {
       {LaidOut(kFirst.substr(1), "@ "), "80 cells"},
       {"7," + LaidOut(zeros, "@,"), "82 cells"},
       {"3.0206E+78,easy", "a spreadsheet has rounded"},
+      {"7," + LaidOut(kFirst, "@,", "") + kFull, "82 cells"},
+      {LaidOut(kFirst, "@,", "") + "3", "82 cells"},
+      {WithEmpty(kFirst, " ") + "," + kFull, "this puzzle has ' '"},
+      {WithEmpty(kFirst, "o"), "this puzzle has 'o'"},
+      {LaidOut(kFirst, "@ ", "-") + kFull, "this puzzle has '-'"},
+      {LaidOut(kFirst, "A @ @ @ @ @ @ @ @ @\n"), "this looks like a grid"},
       {"--3-2-6--", "this row has '-'"},
   };
   for (const auto& [line, fault] : cases) {
