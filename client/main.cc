@@ -1,5 +1,6 @@
 // The one place that knows which problems there are.
 #include "client/dragnet_main.h"
+#include "problems/mnk/problem.h"
 #include "problems/queens/problem.h"
 #include "problems/sudoku/problem.h"
 
@@ -8,5 +9,6 @@ int main(int argc, char** argv) {
                        {
                            dragnet::queens::NewProblem(),
                            dragnet::sudoku::NewProblem(),
+                           dragnet::mnk::NewProblem(),
                        });
 }

@@ -1,2 +1,3 @@
 add_subdirectory(queens)
 add_subdirectory(sudoku)
+add_subdirectory(mnk)

@@ -1,0 +1,309 @@
+#include "problems/mnk/job/proof_planner.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "common/status.h"
+#include "common/words.h"
+#include "problems/mnk/engine/lookahead.h"
+#include "problems/mnk/job/checker.h"
+#include "problems/mnk/job/proof_messages.h"
+#include "problems/mnk/job/proof_tree.h"
+
+namespace dragnet::mnk {
+namespace {
+
+constexpr uint32_t kProofSnapshotVersion = 1;
+constexpr size_t kMostItemsInPass = 4;
+// The scheduler serves other jobs too, and the snapshot lists every running item.
+constexpr size_t kMostOpenPasses = 4096;
+
+// Its goals, in order: can the side to move win; can the other side; and then with all_moves, the
+// question that tells whether each move keeps the value.
+class ProofPlanner final : public Planner {
+ public:
+  explicit ProofPlanner(const GameJob& job) : job_(job), position_(job.position()) {}
+
+  absl::Status Start(PlannerHost& host) override {
+    goals_.emplace_back(position_, kNoSquare, position_.mover());
+    if (!StrategyCanBeStolen())
+      goals_.emplace_back(position_, kNoSquare, Opponent(position_.mover()));
+    return Advance(host);
+  }
+
+  absl::Status Resume(PlannerHost& host, std::string_view bytes) override {
+    v1::MnkProofSnapshot snapshot;
+    if (!snapshot.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+        snapshot.version() != kProofSnapshotVersion ||
+        static_cast<size_t>(snapshot.goals_size()) < ValueGoals()) {
+      return absl::DataLossError("the proof's snapshot is damaged, or of an unknown version");
+    }
+    int next_node = 0;
+    for (int goal = 0; goal < snapshot.goals_size(); ++goal) {
+      DRAGNET_ASSIGN_OR_RETURN(ProofTree tree,
+                               ProofTree::Load(position_, snapshot, goal, next_node));
+      tree.ForEachRunning([&](ProofNode& leaf) {
+        batches_[leaf.pass].goal = goal;
+        batches_[leaf.pass].leaves[leaf.item] = &leaf;
+      });
+      goals_.push_back(std::move(tree));
+    }
+    return Advance(host);
+  }
+
+  absl::StatusOr<std::string> Save() override {
+    v1::MnkProofSnapshot snapshot;
+    snapshot.set_version(kProofSnapshotVersion);
+    for (const ProofTree& goal : goals_) goal.Save(snapshot);
+    return snapshot.SerializeAsString();
+  }
+
+  absl::Status OnResult(PlannerHost& host, PassId pass, Range /*items*/, const Totals& /*totals*/,
+                        std::string_view packed_records) override {
+    DRAGNET_RETURN_IF_ERROR(
+        ForEachRecord(packed_records, [&](uint64_t item, std::string_view record) {
+          return TakeFinding(host, pass, item, record);
+        }));
+    return Advance(host);
+  }
+
+  absl::Status OnPassComplete(PlannerHost& /*host*/, PassId pass,
+                              const Totals& /*totals*/) override {
+    if (!batches_.contains(pass)) return absl::OkStatus();
+    return absl::DataLossError("an item of the proof reported no finding");
+  }
+
+  // More workers may have come.
+  absl::Status OnTick(PlannerHost& host) override { return OpenPasses(host); }
+
+  Progress Report(const Progress& /*open_passes*/) const override {
+    if (goals_.empty()) return {};
+    double done = 0;
+    for (size_t goal = FirstWantedGoal(); goal < goals_.size(); ++goal) {
+      done += goals_[goal].Fraction();
+    }
+    const size_t wanted = std::max<size_t>(1, goals_.size() - FirstWantedGoal());
+    return {done / wanted, std::nullopt, Stage() + ", " + Counted(Nodes(), "node")};
+  }
+
+ private:
+  // An open pass, and its items that have not reported.
+  struct Batch {
+    size_t goal = 0;
+    std::map<uint64_t, ProofNode*> leaves;
+  };
+
+  // If the second player could force a win, the first could play anywhere and then follow that
+  // strategy, since a stone never harms its owner. This is no argument once stones are down.
+  bool StrategyCanBeStolen() const { return position_.stones() == 0; }
+  size_t ValueGoals() const { return StrategyCanBeStolen() ? 1 : 2; }
+  size_t FirstWantedGoal() const { return ProvedValue() ? ValueGoals() : 0; }
+
+  std::optional<Value> ProvedValue() const {
+    const Verdict attack = goals_[0].verdict();
+    const Verdict defence = StrategyCanBeStolen() ? Verdict::kDefenderHolds : goals_[1].verdict();
+    if (attack == Verdict::kAttackerWins) return Value::kWin;
+    if (defence == Verdict::kAttackerWins) return Value::kLoss;
+    if (attack == Verdict::kUnknown || defence == Verdict::kUnknown) return std::nullopt;
+    return Value::kDraw;
+  }
+
+  // On a drawn empty board, o could only win after x's first stone if it could win without it.
+  bool EveryMoveKeeps(Value value) const {
+    return value == Value::kLoss || (value == Value::kDraw && StrategyCanBeStolen());
+  }
+
+  uint64_t Nodes() const {
+    uint64_t nodes = 0;
+    for (const ProofTree& goal : goals_) nodes += goal.nodes();
+    return nodes;
+  }
+
+  std::string Stage() const {
+    const auto open = [](const ProofTree& goal) { return goal.verdict() == Verdict::kUnknown; };
+    if (ProvedValue()) {
+      return Counted(std::count_if(goals_.begin() + ValueGoals(), goals_.end(), open), "move") +
+             " left to judge";
+    }
+    const ProofTree& goal = *std::ranges::find_if(goals_, open);
+    std::string stage = fmt::format("can {} win?", Letter(goal.attacker()));
+    if (!goal.root().children.empty()) {
+      stage += fmt::format(" {} refuted, {} open", Counted(goal.root().refuted, "move"),
+                           goal.root().children.size());
+    }
+    return stage;
+  }
+
+  absl::Status TakeFinding(PlannerHost& host, PassId pass, uint64_t item, std::string_view record) {
+    const auto batch = batches_.find(pass);
+    // An earlier record of the same result may have closed the pass.
+    if (batch == batches_.end() || !batch->second.leaves.contains(item)) return absl::OkStatus();
+    ProofTree& goal = goals_[batch->second.goal];
+    ProofNode& leaf = *batch->second.leaves[item];
+    batch->second.leaves.erase(item);
+    if (batch->second.leaves.empty()) batches_.erase(batch);
+
+    // The framework checks only the first record of a result, and the proof rests on them all.
+    Question question{position_, goal.attacker()};
+    for (const int move : leaf.Moves()) question = question.After(move);
+    DRAGNET_ASSIGN_OR_RETURN(const Finding finding, ParseFinding(record));
+    DRAGNET_RETURN_IF_ERROR(CheckFinding(question, finding));
+
+    std::set<PassId> pointless;
+    goal.Report(leaf, finding, [&](const ProofNode& node) { pointless.insert(node.pass); });
+    return Close(host, pointless, fmt::format("cut-off by item {} of pass {}", item, pass));
+  }
+
+  absl::Status Close(PlannerHost& host, const std::set<PassId>& passes, std::string_view reason) {
+    for (const PassId pass : passes) {
+      batches_.erase(pass);
+      DRAGNET_RETURN_IF_ERROR(host.ClosePass(pass, reason));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Advance(PlannerHost& host) {
+    if (const std::optional<Value> value = ProvedValue()) {
+      std::set<PassId> pointless;
+      for (size_t goal = 0; goal < ValueGoals(); ++goal) {
+        goals_[goal].ForEachRunning(
+            [&](ProofNode& leaf) { pointless.insert(std::exchange(leaf.pass, 0)); });
+      }
+      DRAGNET_RETURN_IF_ERROR(Close(host, pointless, "the other side is proved to win"));
+      if (job_.options().all_moves() && goals_.size() == ValueGoals()) AddMoveGoals(*value);
+      if (std::none_of(goals_.begin() + ValueGoals(), goals_.end(),
+                       [](const ProofTree& goal) { return goal.verdict() == Verdict::kUnknown; })) {
+        finished_ = true;
+        return host.Finish(Answer(*value));
+      }
+    }
+    return OpenPasses(host);
+  }
+
+  void AddMoveGoals(Value value) {
+    if (EveryMoveKeeps(value)) return;
+    const Stone attacker = value == Value::kWin ? position_.mover() : Opponent(position_.mover());
+    for (const int move : position_.DistinctMoves()) {
+      if (position_.Completes(move, position_.mover())) continue;
+      goals_.emplace_back(position_, move, attacker);
+    }
+  }
+
+  v1::MnkAnswer Answer(Value value) const {
+    const Game& game = position_.game();
+    v1::MnkAnswer answer;
+    answer.set_value(ToProto(value));
+    answer.set_nodes(Nodes());
+    // Where any move will do, a glance picks one that a person would not laugh at.
+    const int move = EveryMoveKeeps(value) ? LookAhead(position_, 2, {}, BestSimdLevel()).best[0]
+                                           : goals_[value == Value::kWin ? 0 : 1].move();
+    answer.set_move(game.SquareName(move));
+    if (!job_.options().all_moves()) return answer;
+
+    std::set<int> failures;
+    for (size_t goal = ValueGoals(); goal < goals_.size(); ++goal) {
+      if (goals_[goal].verdict() != SuccessFor(value == Value::kWin)) {
+        failures.insert(goals_[goal].first_move());
+      }
+    }
+    std::vector<int> moves = position_.EmptySquares();
+    game.SortByName(moves);
+    for (const int square : moves) {
+      if (!failures.contains(position_.Representative(square))) {
+        answer.add_best_moves(game.SquareName(square));
+      }
+    }
+    return answer;
+  }
+
+  // Two passes for each thread, so that none waits for the planner. It gambles on positions that
+  // may turn out not to matter only when threads would otherwise have nothing at all.
+  absl::Status OpenPasses(PlannerHost& host) {
+    const size_t threads = std::clamp<size_t>(host.threads(), 1, kMostOpenPasses / 2);
+    while (!finished_ && batches_.size() < 2 * threads) {
+      auto [goal, leaf] = NextLeaf(false);
+      if (leaf == nullptr && batches_.size() < threads) std::tie(goal, leaf) = NextLeaf(true);
+      if (leaf == nullptr) break;
+      DRAGNET_RETURN_IF_ERROR(OpenPass(host, goal, *leaf));
+    }
+    return absl::OkStatus();
+  }
+
+  // Either side's win ends the search for the value, so those two goals get equal shares.
+  std::pair<size_t, ProofNode*> NextLeaf(bool speculate) {
+    std::vector<size_t> order;
+    for (size_t goal = FirstWantedGoal(); goal < goals_.size(); ++goal) order.push_back(goal);
+    if (!ProvedValue()) {
+      std::ranges::stable_sort(order, {}, [&](size_t goal) { return goals_[goal].nodes(); });
+    }
+    for (const size_t goal : order) {
+      if (ProofNode* leaf = goals_[goal].NextLeaf(speculate)) return {goal, leaf};
+    }
+    return {0, nullptr};
+  }
+
+  // With the leaf go its next few idle siblings, if the proof is expected to need them too.
+  absl::Status OpenPass(PlannerHost& host, size_t goal, ProofNode& leaf) {
+    std::vector<ProofNode*> leaves = {&leaf};
+    if (leaf.parent != nullptr && goals_[goal].NeedsAll(*leaf.parent)) {
+      for (const auto& sibling : leaf.parent->children) {
+        if (leaves.size() < kMostItemsInPass && sibling.get() != &leaf && sibling->pass == 0 &&
+            sibling->children.empty()) {
+          leaves.push_back(sibling.get());
+        }
+      }
+    }
+    v1::MnkProofPass input;
+    for (const ProofNode* each : leaves) {
+      v1::MnkProofPass::Item& item = *input.add_items();
+      for (const int move : each->Moves()) item.add_moves(move);
+      item.set_x_attacks(goals_[goal].attacker() == Stone::kX);
+      item.set_node_budget(ItemNodes());
+    }
+    DRAGNET_ASSIGN_OR_RETURN(const PassId pass, host.OpenPass({.title = Title(goal, leaf),
+                                                               .input = input.SerializeAsString(),
+                                                               .items = leaves.size(),
+                                                               .output = false}));
+    batches_[pass].goal = goal;
+    for (size_t item = 0; item < leaves.size(); ++item) {
+      leaves[item]->pass = pass;
+      leaves[item]->item = item;
+      batches_[pass].leaves[item] = leaves[item];
+    }
+    return absl::OkStatus();
+  }
+
+  // The default is about a second's work. A node takes longer on a larger board.
+  uint64_t ItemNodes() const {
+    if (job_.options().item_nodes() > 0) return job_.options().item_nodes();
+    return 400'000 * 64 / std::max(64, position_.game().squares());
+  }
+
+  std::string Title(size_t goal, const ProofNode& leaf) const {
+    std::string title = fmt::format("can {} win", Letter(goals_[goal].attacker()));
+    const char* separator = " after ";
+    for (const int move : (leaf.parent == nullptr ? leaf : *leaf.parent).Moves()) {
+      title += std::exchange(separator, " ");
+      title += move == kOnlyBlock ? "(blocking only)" : position_.game().SquareName(move);
+    }
+    return title + '?';
+  }
+
+  const GameJob& job_;
+  const Position& position_;
+  std::vector<ProofTree> goals_;
+  std::map<PassId, Batch> batches_;
+  bool finished_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Planner> NewProofPlanner(const GameJob& job) {
+  return std::make_unique<ProofPlanner>(job);
+}
+
+}  // namespace dragnet::mnk

@@ -1,0 +1,176 @@
+#include "problems/mnk/job/proof_tree.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "common/status.h"
+#include "problems/mnk/job/proof_messages.h"
+
+namespace dragnet::mnk {
+namespace {
+
+void VisitRunning(ProofNode& node, const std::function<void(ProofNode&)>& visit) {
+  if (node.pass != 0) visit(node);
+  for (const auto& child : node.children) VisitRunning(*child, visit);
+}
+
+ProofNode& AddChild(ProofNode& parent, const Branch& branch) {
+  const bool attacker_moves = parent.attacker_moves == (branch.move == kOnlyBlock);
+  return *parent.children.emplace_back(
+      std::make_unique<ProofNode>(ProofNode{branch, attacker_moves, &parent}));
+}
+
+// As in the prover: the mover needs its easiest child, and the other side needs every square.
+// Leaves the children in order, the easiest first.
+void BackUp(ProofNode* node) {
+  for (; node != nullptr; node = node->parent) {
+    const bool mover = node->attacker_moves;
+    std::ranges::stable_sort(node->children, {},
+                             [&](const auto& child) { return child->branch.effort.of(mover); });
+    float sum = 0;
+    for (const auto& child : node->children) {
+      if (child->branch.move != kOnlyBlock) sum += child->branch.effort.of(!mover);
+    }
+    node->branch.effort.of(mover) = node->children[0]->branch.effort.of(mover);
+    node->branch.effort.of(!mover) = std::min(sum, kMostEffort);
+  }
+}
+
+void SaveNode(const ProofNode& node, v1::MnkProofSnapshot& snapshot) {
+  v1::MnkProofSnapshot::Node& saved = *snapshot.add_nodes();
+  *saved.mutable_branch() = ToProto(node.branch);
+  saved.set_children(node.children.size());
+  saved.set_refuted(node.refuted);
+  saved.set_pass(node.pass);
+  saved.set_item(node.item);
+  for (const auto& child : node.children) SaveNode(*child, snapshot);
+}
+
+absl::Status DamagedTree() { return absl::DataLossError("the proof's snapshot is damaged"); }
+
+// Fills in `node`, whose move leads on from `before`, and adds its children.
+absl::Status LoadNode(const v1::MnkProofSnapshot& snapshot, int& next, const Question& before,
+                      ProofNode& node) {
+  const v1::MnkProofSnapshot::Node& saved = snapshot.nodes(next++);
+  node.branch = FromProto(saved.branch());
+  node.refuted = saved.refuted();
+  node.pass = saved.pass();
+  node.item = saved.item();
+  Question question = before;
+  if (node.parent != nullptr || node.branch.move != kNoSquare) {
+    DRAGNET_ASSIGN_OR_RETURN(question, Follow(before, node.branch.move));
+  }
+  for (uint32_t i = 0; i < saved.children(); ++i) {
+    if (next == snapshot.nodes_size()) return DamagedTree();
+    ProofNode& child = AddChild(node, FromProto(snapshot.nodes(next).branch()));
+    DRAGNET_RETURN_IF_ERROR(LoadNode(snapshot, next, question, child));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::vector<int> ProofNode::Moves() const {
+  std::vector<int> moves = parent == nullptr ? std::vector<int>() : parent->Moves();
+  if (branch.move != kNoSquare) moves.push_back(branch.move);
+  return moves;
+}
+
+ProofTree::ProofTree(const Position& position, int first_move, Stone attacker)
+    : attacker_(attacker), root_(std::make_unique<ProofNode>()) {
+  root_->branch.move = first_move;
+  root_->attacker_moves = (position.mover() == attacker) == (first_move == kNoSquare);
+}
+
+absl::StatusOr<ProofTree> ProofTree::Load(const Position& position,
+                                          const v1::MnkProofSnapshot& snapshot, int goal,
+                                          int& next_node) {
+  if (next_node == snapshot.nodes_size()) return DamagedTree();
+  const v1::MnkProofSnapshot::Goal& saved = snapshot.goals(goal);
+  ProofTree tree(position, snapshot.nodes(next_node).branch().move(),
+                 saved.x_attacks() ? Stone::kX : Stone::kO);
+  tree.verdict_ = FromProto(saved.verdict());
+  tree.move_ = saved.move();
+  tree.nodes_ = saved.nodes();
+  tree.lean_ = saved.lean();
+  DRAGNET_RETURN_IF_ERROR(LoadNode(snapshot, next_node, {position, tree.attacker_}, *tree.root_));
+  return tree;
+}
+
+void ProofTree::Save(v1::MnkProofSnapshot& snapshot) const {
+  v1::MnkProofSnapshot::Goal& saved = *snapshot.add_goals();
+  saved.set_x_attacks(attacker_ == Stone::kX);
+  saved.set_verdict(ToProto(verdict_));
+  saved.set_move(move_);
+  saved.set_nodes(nodes_);
+  saved.set_lean(lean_);
+  SaveNode(*root_, snapshot);
+}
+
+ProofNode* ProofTree::NextLeaf(bool speculate) {
+  return verdict_ == Verdict::kUnknown ? NextLeafUnder(*root_, speculate) : nullptr;
+}
+
+ProofNode* ProofTree::NextLeafUnder(ProofNode& node, bool speculate) {
+  if (node.children.empty()) return node.pass == 0 ? &node : nullptr;
+  for (const auto& child : node.children) {
+    if (ProofNode* leaf = NextLeafUnder(*child, speculate)) return leaf;
+    if (!speculate && !NeedsAll(node)) break;
+  }
+  return nullptr;
+}
+
+void ProofTree::Report(ProofNode& leaf, const Finding& finding, const OnPointless& on_pointless) {
+  leaf.pass = 0;
+  nodes_ += finding.nodes;
+  if (finding.verdict == Verdict::kUnknown) {
+    for (const Branch& branch : finding.open) AddChild(leaf, branch);
+    BackUp(&leaf);
+    return;
+  }
+  constexpr float kFading = 0.98F;
+  const auto work = static_cast<float>(finding.nodes);
+  lean_ = kFading * lean_ + (finding.verdict == Verdict::kAttackerWins ? work : -work);
+  Settle(leaf, finding.verdict, finding.move, on_pointless);
+}
+
+void ProofTree::Settle(ProofNode& node, Verdict verdict, int move,
+                       const OnPointless& on_pointless) {
+  VisitRunning(node, on_pointless);
+  node.children.clear();
+  ProofNode* parent = node.parent;
+  if (parent == nullptr) {
+    verdict_ = verdict;
+    move_ = move;
+    return;
+  }
+  if (verdict == SuccessFor(parent->attacker_moves)) {
+    Settle(*parent, verdict, node.branch.move == kOnlyBlock ? move : node.branch.move,
+           on_pointless);
+    return;
+  }
+  ++parent->refuted;
+  std::erase_if(parent->children, [&](const auto& child) { return child.get() == &node; });
+  // Blocking only cannot hold where every real move has failed.
+  if (std::ranges::all_of(parent->children,
+                          [](const auto& child) { return child->branch.move == kOnlyBlock; })) {
+    Settle(*parent, verdict, kNoSquare, on_pointless);
+  } else {
+    BackUp(parent);
+  }
+}
+
+void ProofTree::ForEachRunning(const std::function<void(ProofNode&)>& visit) {
+  VisitRunning(*root_, visit);
+}
+
+double ProofTree::FractionOf(const ProofNode& node) const {
+  if (verdict_ != Verdict::kUnknown) return 1;
+  if (node.children.empty()) return 0;
+  if (!NeedsAll(node)) return FractionOf(*node.children[0]);
+  double done = node.refuted;
+  for (const auto& child : node.children) done += FractionOf(*child);
+  return done / (node.refuted + node.children.size());
+}
+
+}  // namespace dragnet::mnk

@@ -1,0 +1,192 @@
+// A job of one item, whose one record is the answer.
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <random>
+
+#include "common/status.h"
+#include "problems/mnk/engine/engine.h"
+#include "problems/mnk/engine/score.h"
+#include "problems/mnk/job/checker.h"
+#include "problems/mnk/job/game_job.h"
+#include "problems/mnk/pictures.h"
+#include "problems/mnk/textbook.h"
+
+namespace dragnet::mnk {
+namespace {
+
+class SingleRunner final : public ItemRunner {
+ public:
+  SingleRunner(const GameJob& job, SimdLevel level)
+      : job_(job), options_(job.options()), position_(job.position()), level_(level) {}
+
+  absl::Status Run(uint64_t /*item*/, ItemSink& sink) override {
+    v1::MnkAnswer answer;
+    if (options_.method() != v1::MNK_METHOD_AUTO || options_.tree_depth() > 0) {
+      answer = AskTextbook(sink.stop());
+    } else {
+      DRAGNET_ASSIGN_OR_RETURN(answer, AskEngine(sink.stop()));
+    }
+    sink.CountNodes(answer.nodes());
+    sink.AddRecord(answer.SerializeAsString());
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<v1::MnkAnswer> AskEngine(const StopFlag& stop) const {
+    MoveLimits limits{.level = level_, .memory = job_.memory(), .stop = &stop};
+    if (options_.depth() > 0) limits.depth = options_.depth();
+    if (options_.seconds() > 0) limits.seconds = options_.seconds();
+    if (options_.has_seed()) limits.seed = options_.seed();
+    DRAGNET_ASSIGN_OR_RETURN(const MoveChoice choice, ChooseMove(position_, limits));
+    v1::MnkAnswer answer;
+    if (choice.value) answer.set_value(ToProto(*choice.value));
+    if (choice.move != kNoSquare) answer.set_move(job_.game().SquareName(choice.move));
+    answer.set_plies(choice.plies.value_or(0));
+    answer.set_depth(choice.depth);
+    answer.set_nodes(choice.nodes);
+    return answer;
+  }
+
+  v1::MnkAnswer AskTextbook(const StopFlag& stop) const {
+    TextbookOptions textbook{.alpha_beta = options_.method() != v1::MNK_METHOD_MINIMAX,
+                             .symmetry = options_.symmetry(),
+                             .all_moves = options_.all_moves() || options_.has_seed(),
+                             .tree_depth = static_cast<int>(options_.tree_depth()),
+                             .level = level_};
+    Budget budget{.stop = &stop};
+    if (options_.task() == v1::MNK_TASK_MOVE) {
+      // Without limits, a board like tic-tac-toe's is searched once to the end.
+      constexpr int kFewSquares = 9;
+      const int left = std::max(1, position_.empty_count());
+      textbook.depth = options_.depth() > 0 ? std::min<int>(options_.depth(), left) : left;
+      if (options_.seconds() > 0 || (options_.depth() == 0 && left > kFewSquares)) {
+        const double seconds = options_.seconds() > 0 ? options_.seconds() : kDefaultMoveSeconds;
+        budget.deadline = Budget::After(Budget::Clock::now(), seconds);
+        return Deepen(textbook, *textbook.depth, budget);
+      }
+    }
+    const std::optional<TextbookResult> result = SearchByTextbook(position_, textbook, budget);
+    return result ? Describe(*result, textbook) : v1::MnkAnswer();
+  }
+
+  // The nodes are those of the iterations that finished.
+  v1::MnkAnswer Deepen(TextbookOptions textbook, int max_depth, const Budget& budget) const {
+    v1::MnkAnswer answer;
+    for (int depth = 1; depth <= max_depth && answer.value() == v1::MNK_VALUE_UNKNOWN; ++depth) {
+      textbook.depth = depth;
+      const auto result = SearchByTextbook(position_, textbook, depth == 1 ? Budget() : budget);
+      if (!result) break;
+      const uint64_t nodes = answer.nodes() + result->nodes;
+      answer = Describe(*result, textbook);
+      answer.set_nodes(nodes);
+    }
+    return answer;
+  }
+
+  v1::MnkAnswer Describe(TextbookResult result, const TextbookOptions& textbook) const {
+    v1::MnkAnswer answer;
+    std::vector<int>& best = result.best_moves;
+    if (result.saw_all || IsDecisive(result.score)) {
+      answer.set_value(ToProto(ValueOfScore(result.score)));
+    }
+    if (IsDecisive(result.score)) answer.set_plies(PliesToEnd(result.score));
+    if (!best.empty()) {
+      const size_t pick =
+          options_.has_seed() ? std::mt19937_64(options_.seed())() % best.size() : 0;
+      answer.set_move(job_.game().SquareName(best[pick]));
+    }
+    if (options_.all_moves()) {
+      job_.game().SortByName(best);
+      for (const int move : best) answer.add_best_moves(job_.game().SquareName(move));
+    }
+    if (textbook.tree_depth > 0) {
+      answer.set_tree(DrawTree(position_, result.tree, textbook.depth.has_value()));
+    }
+    answer.set_depth(textbook.depth.value_or(0));
+    answer.set_nodes(result.nodes);
+    return answer;
+  }
+
+  const GameJob& job_;
+  const v1::MnkOptions& options_;
+  const Position& position_;
+  const SimdLevel level_;
+};
+
+class SingleKernel final : public Kernel {
+ public:
+  SingleKernel(const GameJob& job, SimdLevel level) : job_(job), level_(level) {}
+
+  absl::StatusOr<std::unique_ptr<ItemRunner>> NewRunner(std::string_view /*pass_input*/) override {
+    return std::make_unique<SingleRunner>(job_, level_);
+  }
+
+ private:
+  const GameJob& job_;
+  const SimdLevel level_;
+};
+
+class SinglePlanner final : public Planner {
+ public:
+  explicit SinglePlanner(const GameJob& job) : job_(job) {}
+
+  absl::Status Start(PlannerHost& host) override {
+    return host.OpenPass({.title = job_.title(), .items = 1, .output = false}).status();
+  }
+
+  absl::Status Resume(PlannerHost& /*host*/, std::string_view snapshot) override {
+    if (snapshot == kSnapshot) return absl::OkStatus();
+    return absl::DataLossError("the m,n,k search's snapshot is of an unknown version");
+  }
+
+  absl::StatusOr<std::string> Save() override { return std::string(kSnapshot); }
+
+  absl::Status OnPassComplete(PlannerHost& host, PassId pass, const Totals& /*totals*/) override {
+    v1::MnkAnswer answer;
+    bool found = false;
+    DRAGNET_RETURN_IF_ERROR(host.ReadRecords(pass, [&](uint64_t /*item*/, std::string_view record) {
+      found = answer.ParseFromArray(record.data(), static_cast<int>(record.size()));
+      return absl::OkStatus();
+    }));
+    return found ? host.Finish(answer) : absl::DataLossError("the search reported no answer");
+  }
+
+ private:
+  static constexpr std::string_view kSnapshot = "mnk single 1";
+
+  const GameJob& job_;
+};
+
+class SingleJob final : public GameJob {
+ public:
+  using GameJob::GameJob;
+
+  // Nothing is kept of an unfinished item, so there is nothing to go on from.
+  bool Continues(const google::protobuf::Any& /*earlier*/) const override { return false; }
+
+  std::unique_ptr<Planner> NewPlanner() const override {
+    return std::make_unique<SinglePlanner>(*this);
+  }
+
+  absl::StatusOr<std::unique_ptr<Kernel>> NewKernel(const KernelOptions& kernel) const override {
+    return std::make_unique<SingleKernel>(*this, kernel.simd);
+  }
+
+  absl::Status Check(std::string_view /*pass_input*/, uint64_t /*item*/, std::string_view record,
+                     BlockReader& /*blocks*/) const override {
+    v1::MnkAnswer answer;
+    if (!answer.ParseFromArray(record.data(), static_cast<int>(record.size()))) {
+      return absl::DataLossError("the answer is malformed");
+    }
+    return CheckAnswer(position(), answer);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Job> NewSingleJob(const v1::MnkOptions& options, const Position& position) {
+  return std::make_unique<SingleJob>(options, position);
+}
+
+}  // namespace dragnet::mnk

@@ -1,0 +1,149 @@
+"""m,n,k games from the command line, in this process and on clusters."""
+
+import json
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import answer, command, dragnet, on_terminal, simd_levels, wait_for
+
+# Takes thousands of items when they are this small.
+LONG_PROOF = ["mnk", "solve", "7,7,5", "--item-nodes", 100]
+OPENING = ["6,5,4", "--position", "....../.o..../..x.../...x../......", "--all-moves"]
+
+
+def test_tic_tac_toe_by_every_method():
+    solve = ["mnk", "solve", "--position", "x../.o./..x", "--all-moves"]
+    for flags in (["auto"], ["minimax"], ["alphabeta"], ["alphabeta", "--symmetry"]):
+        found = answer(*solve, "--method", *flags)
+        assert (found["value"], found["best_moves"]) == ("draw", ["a2", "b1", "b3", "c2"])
+        assert found["move"] in found["best_moves"]
+    for task in ("solve", "move"):
+        assert answer("mnk", task, "--method", "minimax")["nodes"] == 549946
+
+
+def test_nine_by_four_is_a_win():
+    assert answer("mnk", "solve", "9,4,4", "--threads", 1)["value"] == "win"
+
+
+def test_best_moves_are_the_same_wherever_it_runs():
+    expected = answer("mnk", "solve", *OPENING)
+    assert 0 < len(expected["best_moves"]) < 27
+    for where in (["--threads", 3], ["--state", "state"], ["--local-workers", 2]):
+        found = answer("mnk", "solve", *OPENING, "--item-nodes", 200, *where)
+        assert (found["value"], found["best_moves"]) == (expected["value"], expected["best_moves"])
+
+
+def test_every_simd_level_solves_and_moves():
+    for level in simd_levels():
+        assert answer("mnk", "solve", "4,3,3", "--simd", level)["value"] == "win"
+        found = answer("mnk", "move", "4,3,3", "--depth", 8, "--simd", level)
+        assert (found["proved"], found["value"], found["plies"]) == (True, "win", 7)
+
+
+def test_a_proof_survives_a_killed_coordinator(cluster):
+    workers = [cluster.start_worker(), cluster.start_worker()]
+    job = cluster.submit(*LONG_PROOF)
+    wait_for(lambda: cluster.show(job)["progress"] > 0)
+    for worker in workers:
+        worker.send_signal(signal.SIGSTOP)
+    assert cluster.show(job)["state"] == "running"
+    cluster.coordinator.kill()
+    cluster.coordinator.wait()
+    cluster.start_coordinator()
+    assert cluster.show(job)["progress"] > 0
+    for worker in workers:
+        worker.send_signal(signal.SIGCONT)
+    assert cluster.watch(job)["value"] == "draw"
+
+
+def test_state_takes_other_memory_but_not_another_game():
+    first = answer("mnk", "solve", "5,5,4", "--state", "state")
+    again = answer("mnk", "solve", "5,5,4", "--state", "state", "--memory", "64M")
+    assert (again["value"], again["nodes"]) == ("draw", first["nodes"])
+    assert "game" in dragnet("mnk", "solve", "6,5,4", "--state", "state", status=2).stderr
+
+
+def test_count_here_and_on_workers():
+    expected = {"games": 151188768, "nodes": 276911233, "positions": 111973, "classes": 28275}
+    for where in ([], ["--local-workers", 2]):
+        found = answer("mnk", "count", "4,3,3", *where)
+        assert {name: found[name] for name in expected} == expected
+    shown = dragnet("mnk", "count").stdout
+    assert shown == "3,3,3: 255,168 games, 549,946 nodes, 5,478 positions, 765 classes\n"
+
+
+def test_move_says_proved_only_when_it_is():
+    found = answer("mnk", "move", "--position", "xx./oo./...")
+    assert (found["move"], found["proved"]) == ("c3", True)
+    for limit in (["--depth", 2], ["--time", 0.05], ["--time", 0.05, "--method", "alphabeta"]):
+        found = answer("mnk", "move", "19,19,5", *limit)
+        assert (found["proved"], found["value"]) == (False, None) and found["move"]
+    assert answer("mnk", "move", "--depth", 2, "--local-workers", 1)["proved"] is False
+
+
+def test_tree_marks_values_and_cut_offs():
+    dragnet("mnk", "solve", "--method", "alphabeta", "--tree", "tree.dot")
+    tree = Path("tree.dot").read_text()
+    assert tree.startswith("digraph") and "cut-off" in tree and "<= draw" in tree
+    dragnet("mnk", "move", "--depth", 2, "--method", "minimax", "--tree", "tree.dot")
+    assert Path("tree.dot").read_text().count("->") == 9 + 9 * 8
+
+
+@pytest.mark.parametrize("task", ["solve", "move"])
+def test_a_finished_position_has_a_result_and_no_move(task):
+    found = answer("mnk", task, "--position", "xxx/oo./...")
+    assert (found["value"], found["winner"], found["move"]) == ("loss", "x", None)
+    assert "it is a draw" in dragnet("mnk", task, "--position", "xox/xoo/oxx").stdout
+
+
+@pytest.mark.parametrize(
+    "args, reason",
+    [
+        ("solve --position xx./.../...", "x has 2 and o has 0"),
+        ("move --position xxx/ooo/...", "two winners"),
+        ("play --position x../../...", "ragged rows"),
+        ("solve 20,3,3", "columns must be from 1 to 19"),
+        ("solve 3x3", "M,N,K"),
+        ("solve --memory lots", "--memory"),
+        ("solve --tree-depth 3", "--tree"),
+        ("solve --tree missing/tree.dot", "missing"),
+        ("solve --tree tree.dot --tree-depth 9", "at most 4"),
+        ("move --depth 0", "--depth"),
+        ("count 19,19,5", "overflow"),
+        ("count 4,4,4 --memory 1M", "--memory"),
+        ("play --level 6", "--level"),
+    ],
+)
+def test_bad_input_exits_2_with_the_reason(args, reason):
+    done = dragnet("mnk", *args.split(), status=2)
+    assert reason in done.stderr and done.stdout == ""
+
+
+def test_a_terminal_gets_a_board():
+    shown = on_terminal("mnk", "solve", "--position", "xx./oo./...", env={"NO_COLOR": "1"})
+    assert "  3  x  x  *\n  2  o  o  .\n" in shown and "x to move: win" in shown
+
+
+def test_play_a_whole_game_from_either_side():
+    every_square = "oops\n" + "".join(f"{column}{row}\n" for column in "abc" for row in "123")
+    for side in "xo":
+        play = ["mnk", "play", "--as", side, "--seed", 1, "--time", 100]
+        shown = dragnet(*play, input=every_square).stdout
+        assert "'oops' is not a square" in shown
+        assert shown.endswith(("The computer wins.\n", "It is a draw.\n"))
+        assert dragnet(*play, input=every_square).stdout == shown
+    played = json.loads(dragnet("mnk", "play", "9,9,5", "--level", 3, "--json", input="e5").stdout)
+    assert played["moves"][0] == "e5" and len(played["moves"]) == 2 and not played["finished"]
+
+
+def test_ctrl_c_stops_a_search_that_would_never_end():
+    search = command("mnk", "solve", "9,9,5", "--method", "minimax", "--state", "state")
+    with subprocess.Popen(search, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_for(lambda: Path("state").exists())
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=30) == 130
+        finally:
+            process.kill()
