@@ -173,7 +173,7 @@ void AddSolve(Command& mnk) {
   command.Flag("--all-moves", flags->all_moves, "List every move that keeps the value");
   command.Integer(
       "--item-nodes", flags->item_nodes, 1, kMostItemNodes,
-      "Split a position that takes more nodes than this (default: about a second's worth)");
+      "Split a position that takes more nodes than this (default: up to a few seconds' worth)");
   RunAsSearch(command, v1::MNK_TASK_SOLVE, flags);
 }
 

@@ -18,7 +18,6 @@ namespace dragnet::mnk {
 namespace {
 
 constexpr uint32_t kProofSnapshotVersion = 1;
-constexpr size_t kMostItemsInPass = 4;
 // The scheduler serves other jobs too, and the snapshot lists every running item.
 constexpr size_t kMostOpenPasses = 4096;
 
@@ -97,6 +96,11 @@ class ProofPlanner final : public Planner {
     std::map<uint64_t, ProofNode*> leaves;
   };
 
+  struct Place {
+    size_t goal;
+    std::vector<int> moves;
+  };
+
   // If the second player could force a win, the first could play anywhere and then follow that
   // strategy, since a stone never harms its owner. This is no argument once stones are down.
   bool StrategyCanBeStolen() const { return position_.stones() == 0; }
@@ -142,14 +146,16 @@ class ProofPlanner final : public Planner {
     const auto batch = batches_.find(pass);
     // An earlier record of the same result may have closed the pass.
     if (batch == batches_.end() || !batch->second.leaves.contains(item)) return absl::OkStatus();
-    ProofTree& goal = goals_[batch->second.goal];
+    const size_t batch_goal = batch->second.goal;
+    ProofTree& goal = goals_[batch_goal];
     ProofNode& leaf = *batch->second.leaves[item];
     batch->second.leaves.erase(item);
     if (batch->second.leaves.empty()) batches_.erase(batch);
 
     // The framework checks only the first record of a result, and the proof rests on them all.
     Question question{position_, goal.attacker()};
-    for (const int move : leaf.Moves()) question = question.After(move);
+    last_reported_ = {batch_goal, leaf.Moves()};
+    for (const int move : last_reported_->moves) question = question.After(move);
     DRAGNET_ASSIGN_OR_RETURN(const Finding finding, ParseFinding(record));
     DRAGNET_RETURN_IF_ERROR(CheckFinding(question, finding));
 
@@ -170,8 +176,10 @@ class ProofPlanner final : public Planner {
     if (const std::optional<Value> value = ProvedValue()) {
       std::set<PassId> pointless;
       for (size_t goal = 0; goal < ValueGoals(); ++goal) {
-        goals_[goal].ForEachRunning(
-            [&](ProofNode& leaf) { pointless.insert(std::exchange(leaf.pass, 0)); });
+        goals_[goal].ForEachRunning([&](ProofNode& leaf) {
+          pointless.insert(leaf.pass);
+          leaf.Stop();
+        });
       }
       DRAGNET_RETURN_IF_ERROR(Close(host, pointless, "the other side is proved to win"));
       if (job_.options().all_moves() && goals_.size() == ValueGoals()) AddMoveGoals(*value);
@@ -229,29 +237,41 @@ class ProofPlanner final : public Planner {
       if (leaf == nullptr && batches_.size() < threads) std::tie(goal, leaf) = NextLeaf(true);
       if (leaf == nullptr) break;
       DRAGNET_RETURN_IF_ERROR(OpenPass(host, goal, *leaf));
+      last_reported_.reset();
     }
     return absl::OkStatus();
   }
 
-  // Either side's win ends the search for the value, so those two goals get equal shares.
+  // The next unit goes to the worker that has just reported, and its table is warm with the
+  // positions near its last item. So each worker tends to keep to subtrees of its own.
   std::pair<size_t, ProofNode*> NextLeaf(bool speculate) {
+    const auto is_near = [&](size_t goal) {
+      return last_reported_ && last_reported_->goal == goal;
+    };
     std::vector<size_t> order;
     for (size_t goal = FirstWantedGoal(); goal < goals_.size(); ++goal) order.push_back(goal);
-    if (!ProvedValue()) {
-      std::ranges::stable_sort(order, {}, [&](size_t goal) { return goals_[goal].nodes(); });
-    }
+    const bool judging_moves = ProvedValue().has_value();
+    std::ranges::stable_sort(order, {}, [&](size_t goal) -> uint64_t {
+      // Either side's win ends the search for the value, so those two goals get equal shares.
+      if (!judging_moves) return goals_[goal].nodes();
+      return is_near(goal) ? 0 : 1 + goals_[goal].root().running;
+    });
     for (const size_t goal : order) {
-      if (ProofNode* leaf = goals_[goal].NextLeaf(speculate)) return {goal, leaf};
+      const std::vector<int> near = is_near(goal) ? last_reported_->moves : std::vector<int>();
+      if (ProofNode* leaf = goals_[goal].NextLeaf(speculate, near)) return {goal, leaf};
     }
     return {0, nullptr};
   }
 
   // With the leaf go its next few idle siblings, if the proof is expected to need them too.
+  // That spares a large cluster's coordinator. A small one does better to keep siblings on one
+  // table.
   absl::Status OpenPass(PlannerHost& host, size_t goal, ProofNode& leaf) {
     std::vector<ProofNode*> leaves = {&leaf};
+    const size_t most_items = std::clamp(host.threads() / 4, 1, 16);
     if (leaf.parent != nullptr && goals_[goal].NeedsAll(*leaf.parent)) {
       for (const auto& sibling : leaf.parent->children) {
-        if (leaves.size() < kMostItemsInPass && sibling.get() != &leaf && sibling->pass == 0 &&
+        if (leaves.size() < most_items && sibling.get() != &leaf && sibling->pass == 0 &&
             sibling->children.empty()) {
           leaves.push_back(sibling.get());
         }
@@ -270,17 +290,18 @@ class ProofPlanner final : public Planner {
                                                                .output = false}));
     batches_[pass].goal = goal;
     for (size_t item = 0; item < leaves.size(); ++item) {
-      leaves[item]->pass = pass;
-      leaves[item]->item = item;
+      leaves[item]->Start(pass, item);
       batches_[pass].leaves[item] = leaves[item];
     }
     return absl::OkStatus();
   }
 
-  // The default is about a second's work. A node takes longer on a larger board.
+  // Splitting a position wastes some of the work done on it, so the default grows with the proof,
+  // from half a second's work to a few seconds'. A node takes longer on a larger board.
   uint64_t ItemNodes() const {
     if (job_.options().item_nodes() > 0) return job_.options().item_nodes();
-    return 400'000 * 64 / std::max(64, position_.game().squares());
+    return std::clamp<uint64_t>(Nodes() / 4, 200'000, 1'500'000) * 64 /
+           std::max(64, position_.game().squares());
   }
 
   std::string Title(size_t goal, const ProofNode& leaf) const {
@@ -297,6 +318,7 @@ class ProofPlanner final : public Planner {
   const Position& position_;
   std::vector<ProofTree> goals_;
   std::map<PassId, Batch> batches_;
+  std::optional<Place> last_reported_;
   bool finished_ = false;
 };
 

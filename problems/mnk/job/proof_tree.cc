@@ -10,6 +10,7 @@ namespace dragnet::mnk {
 namespace {
 
 void VisitRunning(ProofNode& node, const std::function<void(ProofNode&)>& visit) {
+  if (node.running == 0) return;
   if (node.pass != 0) visit(node);
   for (const auto& child : node.children) VisitRunning(*child, visit);
 }
@@ -54,8 +55,7 @@ absl::Status LoadNode(const v1::MnkProofSnapshot& snapshot, int& next, const Que
   const v1::MnkProofSnapshot::Node& saved = snapshot.nodes(next++);
   node.branch = FromProto(saved.branch());
   node.refuted = saved.refuted();
-  node.pass = saved.pass();
-  node.item = saved.item();
+  if (saved.pass() != 0) node.Start(saved.pass(), saved.item());
   Question question = before;
   if (node.parent != nullptr || node.branch.move != kNoSquare) {
     DRAGNET_ASSIGN_OR_RETURN(question, Follow(before, node.branch.move));
@@ -74,6 +74,17 @@ std::vector<int> ProofNode::Moves() const {
   std::vector<int> moves = parent == nullptr ? std::vector<int>() : parent->Moves();
   if (branch.move != kNoSquare) moves.push_back(branch.move);
   return moves;
+}
+
+void ProofNode::Start(uint64_t its_pass, uint32_t its_item) {
+  pass = its_pass;
+  item = its_item;
+  for (ProofNode* node = this; node != nullptr; node = node->parent) ++node->running;
+}
+
+void ProofNode::Stop() {
+  pass = 0;
+  for (ProofNode* node = this; node != nullptr; node = node->parent) --node->running;
 }
 
 ProofTree::ProofTree(const Position& position, int first_move, Stone attacker)
@@ -107,21 +118,35 @@ void ProofTree::Save(v1::MnkProofSnapshot& snapshot) const {
   SaveNode(*root_, snapshot);
 }
 
-ProofNode* ProofTree::NextLeaf(bool speculate) {
-  return verdict_ == Verdict::kUnknown ? NextLeafUnder(*root_, speculate) : nullptr;
+ProofNode* ProofTree::NextLeaf(bool speculate, std::span<const int> near) {
+  if (verdict_ != Verdict::kUnknown) return nullptr;
+  if (first_move() != kNoSquare && !near.empty()) near = near.subspan(1);
+  return NextLeafUnder(*root_, speculate, near);
 }
 
-ProofNode* ProofTree::NextLeafUnder(ProofNode& node, bool speculate) {
+ProofNode* ProofTree::NextLeafUnder(ProofNode& node, bool speculate, std::span<const int> near) {
   if (node.children.empty()) return node.pass == 0 ? &node : nullptr;
-  for (const auto& child : node.children) {
-    if (ProofNode* leaf = NextLeafUnder(*child, speculate)) return leaf;
-    if (!speculate && !NeedsAll(node)) break;
+  const auto is_near = [&](const ProofNode* child) {
+    return !near.empty() && near[0] == child->branch.move;
+  };
+  std::vector<ProofNode*> choices;
+  for (const auto& child : node.children) choices.push_back(child.get());
+  if (NeedsAll(node)) {
+    std::ranges::stable_sort(choices, {}, [&](const ProofNode* child) {
+      return is_near(child) ? 0 : 1 + child->running;
+    });
+  } else if (!speculate) {
+    choices.resize(1);
+  }
+  for (ProofNode* child : choices) {
+    const std::span<const int> rest = is_near(child) ? near.subspan(1) : near.first(0);
+    if (ProofNode* leaf = NextLeafUnder(*child, speculate, rest)) return leaf;
   }
   return nullptr;
 }
 
 void ProofTree::Report(ProofNode& leaf, const Finding& finding, const OnPointless& on_pointless) {
-  leaf.pass = 0;
+  leaf.Stop();
   nodes_ += finding.nodes;
   if (finding.verdict == Verdict::kUnknown) {
     for (const Branch& branch : finding.open) AddChild(leaf, branch);
@@ -136,7 +161,10 @@ void ProofTree::Report(ProofNode& leaf, const Finding& finding, const OnPointles
 
 void ProofTree::Settle(ProofNode& node, Verdict verdict, int move,
                        const OnPointless& on_pointless) {
-  VisitRunning(node, on_pointless);
+  VisitRunning(node, [&](ProofNode& leaf) {
+    on_pointless(leaf);
+    leaf.Stop();
+  });
   node.children.clear();
   ProofNode* parent = node.parent;
   if (parent == nullptr) {

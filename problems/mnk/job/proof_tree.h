@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -24,9 +24,14 @@ struct ProofNode {
   uint32_t refuted = 0;  // Children that have failed and gone.
   uint64_t pass = 0;     // Not 0 while it is an item of an open pass.
   uint32_t item = 0;
+  uint32_t running = 0;  // Items at or below it.
 
   // From the job's position.
   std::vector<int> Moves() const;
+  // Makes an idle leaf an item.
+  void Start(uint64_t its_pass, uint32_t its_item);
+  // Makes it idle again.
+  void Stop();
 };
 
 class ProofTree {
@@ -54,8 +59,9 @@ class ProofTree {
   double Fraction() const { return FractionOf(*root_); }
 
   // The idle leaf that is most worth an item, or null. Beside running items it picks only leaves
-  // that the expected verdict needs, unless it is told to `speculate`.
-  ProofNode* NextLeaf(bool speculate);
+  // that the expected verdict needs, unless it is told to `speculate`. Where it has a choice, it
+  // stays `near` those moves from the job's position, or else away from the running items.
+  ProofNode* NextLeaf(bool speculate, std::span<const int> near);
   // Whether the expected verdict needs all of the node's children.
   bool NeedsAll(const ProofNode& node) const { return node.attacker_moves != (lean_ > 0); }
 
@@ -65,7 +71,7 @@ class ProofTree {
   void ForEachRunning(const std::function<void(ProofNode&)>& visit);
 
  private:
-  ProofNode* NextLeafUnder(ProofNode& node, bool speculate);
+  ProofNode* NextLeafUnder(ProofNode& node, bool speculate, std::span<const int> near);
   void Settle(ProofNode& node, Verdict verdict, int move, const OnPointless& on_pointless);
   double FractionOf(const ProofNode& node) const;
 

@@ -86,7 +86,7 @@ TEST(MnkSolve, AgreesWithMinimaxHoweverItIsSplitAndRestarted) {
       const bool plain = seed % 6 == 0;
       const auto job =
           OpenJob(AllMovesOf(position) + fmt::format("item_nodes: {}", plain ? 300 : 1 + seed % 3));
-      SimulatedCluster cluster(**job, {1 + static_cast<int>(seed % 5),
+      SimulatedCluster cluster(**job, {1 + static_cast<int>(seed % 5 * 3),
                                        plain ? SimdLevel::kPlain : BestSimdLevel(), true, seed});
       const v1::MnkAnswer answer = cluster.Run().value();
       passes_closed += cluster.passes_closed;
@@ -105,7 +105,7 @@ TEST(MnkSolve, ADeepProofIsTheSameInPiecesAndCutOffsClosePasses) {
                                    At("6,5,4", "....../.o..../..x.../...x../......")}) {
     const v1::MnkAnswer whole = RunJob(AllMovesOf(position));
     const auto job = OpenJob(AllMovesOf(position) + "item_nodes: 100");
-    SimulatedCluster cluster(**job, {.workers = 3, .restarts = true});
+    SimulatedCluster cluster(**job, {.workers = 12, .restarts = true});
     const v1::MnkAnswer split = cluster.Run().value();
     EXPECT_EQ(split.value(), whole.value());
     EXPECT_THAT(split.best_moves(), testing::ElementsAreArray(whole.best_moves()));
