@@ -6,24 +6,24 @@ With --restart it instead kills the coordinator part-way through, starts it agai
 
 import argparse
 import contextlib
-import json
 import socket
 import subprocess
 import tempfile
 import time
-from pathlib import Path
 from typing import Any, Iterator
 
-DRAGNET = str(Path(__file__).resolve().parents[1] / "build/release/dragnet")
+from measure import DEFAULT_DRAGNET as DRAGNET
+from measure import report, run_json
 
 
 def run(*args: str) -> str:
     return subprocess.run([DRAGNET, *args], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def report(name: str, *args: str) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(run(*args, "--json"))
-    print(f"{name}: {answer['value']}, {answer['nodes']:,} nodes, {answer['seconds']:.1f} s")
+def timed(name: str, *args: str) -> dict[str, Any]:
+    answer = run_json(DRAGNET, *args)
+    work = f"{answer['nodes']:,} nodes, {answer['core_seconds']:.1f} core-seconds"
+    print(f"{name}: {answer['value']}, {answer['seconds']:.1f} s, {work}", flush=True)
     return answer
 
 
@@ -37,12 +37,17 @@ def running(*args: str) -> Iterator[None]:
             process.kill()
 
 
-def compare(solve: list[str]) -> None:
-    alone = report("one thread", *solve, "--threads", "1")
-    shared = report("two workers", *solve, "--local-workers", "2", "--threads", "1")
-    if alone["value"] != shared["value"]:
+def compare(solve: list[str]) -> bool:
+    solve = [*solve, "--threads", "1"]
+    shared = timed("two workers", *solve, "--local-workers", "2")
+    alone = [
+        timed("one thread, never split", *solve, "--item-nodes", "1000000000"),
+        timed("one thread", *solve),
+    ]
+    if any(answer["value"] != shared["value"] for answer in alone):
         raise SystemExit("the values differ")
-    print(f"speed-up: {alone['seconds'] / shared['seconds']:.2f}")
+    gain = min(answer["seconds"] for answer in alone) / shared["seconds"]
+    return report("two workers over the fastest one thread", f"{gain:.2f}x", ">= 1.5x", gain >= 1.5)
 
 
 def restart(solve: list[str], seconds: float) -> None:
@@ -56,11 +61,11 @@ def restart(solve: list[str], seconds: float) -> None:
             time.sleep(1)
             job = run(*solve, *reach, "--detach").strip()
             time.sleep(seconds)
-            shown = json.loads(run("jobs", "show", job, *reach, "--json"))
+            shown = run_json(DRAGNET, "jobs", "show", job, *reach)
             print(f"killing the coordinator: {shown['state']}, progress {shown['progress']:.2f}")
         with running(*coordinator):
             time.sleep(1)
-            report("after the restart", "jobs", "watch", job, *reach)
+            timed("after the restart", "jobs", "watch", job, *reach)
 
 
 def main() -> None:
@@ -71,7 +76,7 @@ def main() -> None:
     args = parser.parse_args()
     solve = ["mnk", "solve", args.game, *(["--position", args.position] if args.position else [])]
     if args.restart is None:
-        compare(solve)
+        raise SystemExit(0 if compare(solve) else 1)
     else:
         restart(solve, args.restart)
 

@@ -171,9 +171,8 @@ void AddSolve(Command& mnk) {
   const auto flags = std::make_shared<Flags>();
   AddSearchFlags(command, *flags);
   command.Flag("--all-moves", flags->all_moves, "List every move that keeps the value");
-  command.Integer(
-      "--item-nodes", flags->item_nodes, 1, kMostItemNodes,
-      "Split a position that takes more nodes than this (default: up to a few seconds' worth)");
+  command.Integer("--item-nodes", flags->item_nodes, 1, kMostItemNodes,
+                  "Split every position that takes more nodes than this (default: as needed)");
   RunAsSearch(command, v1::MNK_TASK_SOLVE, flags);
 }
 

@@ -23,10 +23,6 @@ def test_tic_tac_toe_by_every_method():
         assert answer("mnk", task, "--method", "minimax")["nodes"] == 549946
 
 
-def test_nine_by_four_is_a_win():
-    assert answer("mnk", "solve", "9,4,4", "--threads", 1)["value"] == "win"
-
-
 def test_best_moves_are_the_same_wherever_it_runs():
     expected = answer("mnk", "solve", *OPENING)
     assert 0 < len(expected["best_moves"]) < 27

@@ -18,6 +18,8 @@ namespace dragnet::mnk {
 namespace {
 
 constexpr uint32_t kProofSnapshotVersion = 1;
+// About half a minute's work, which is the most that a restart costs each thread.
+constexpr uint32_t kMostTries = 32;
 // The scheduler serves other jobs too, and the snapshot lists every running item.
 constexpr size_t kMostOpenPasses = 4096;
 
@@ -160,8 +162,17 @@ class ProofPlanner final : public Planner {
     DRAGNET_RETURN_IF_ERROR(CheckFinding(question, finding));
 
     std::set<PassId> pointless;
-    goal.Report(leaf, finding, [&](const ProofNode& node) { pointless.insert(node.pass); });
+    goal.Report(leaf, finding, ShouldSplit(host, goal, leaf),
+                [&](const ProofNode& node) { pointless.insert(node.pass); });
     return Close(host, pointless, fmt::format("cut-off by item {} of pass {}", item, pass));
+  }
+
+  // The prover picks its way better than the planner can, and with a warm table it goes on where it
+  // left off. So a position is split only to feed other threads, or to get its progress saved.
+  bool ShouldSplit(const PlannerHost& host, const ProofTree& goal, const ProofNode& leaf) {
+    if (job_.options().item_nodes() > 0 || leaf.tries + 1 >= kMostTries) return true;
+    if (leaf.parent == nullptr && goal.NeedsAll(leaf)) return true;
+    return host.threads() > 1 && NextLeaf(false).second == nullptr;
   }
 
   absl::Status Close(PlannerHost& host, const std::set<PassId>& passes, std::string_view reason) {
@@ -228,13 +239,13 @@ class ProofPlanner final : public Planner {
     return answer;
   }
 
-  // Two passes for each thread, so that none waits for the planner. It gambles on positions that
-  // may turn out not to matter only when threads would otherwise have nothing at all.
+  // A pass for each thread: a second in hand would wait behind the first, or go to a colder table.
+  // It gambles on positions that may not matter only when threads would otherwise be idle.
   absl::Status OpenPasses(PlannerHost& host) {
-    const size_t threads = std::clamp<size_t>(host.threads(), 1, kMostOpenPasses / 2);
-    while (!finished_ && batches_.size() < 2 * threads) {
+    const size_t threads = std::clamp<size_t>(host.threads(), 1, kMostOpenPasses);
+    while (!finished_ && batches_.size() < threads) {
       auto [goal, leaf] = NextLeaf(false);
-      if (leaf == nullptr && batches_.size() < threads) std::tie(goal, leaf) = NextLeaf(true);
+      if (leaf == nullptr) std::tie(goal, leaf) = NextLeaf(true);
       if (leaf == nullptr) break;
       DRAGNET_RETURN_IF_ERROR(OpenPass(host, goal, *leaf));
       last_reported_.reset();
@@ -296,12 +307,10 @@ class ProofPlanner final : public Planner {
     return absl::OkStatus();
   }
 
-  // Splitting a position wastes some of the work done on it, so the default grows with the proof,
-  // from half a second's work to a few seconds'. A node takes longer on a larger board.
+  // The default is about a second's work. A node takes longer on a larger board.
   uint64_t ItemNodes() const {
     if (job_.options().item_nodes() > 0) return job_.options().item_nodes();
-    return std::clamp<uint64_t>(Nodes() / 4, 200'000, 1'500'000) * 64 /
-           std::max(64, position_.game().squares());
+    return 400'000 * 64 / std::max(64, position_.game().squares());
   }
 
   std::string Title(size_t goal, const ProofNode& leaf) const {

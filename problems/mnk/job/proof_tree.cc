@@ -145,12 +145,15 @@ ProofNode* ProofTree::NextLeafUnder(ProofNode& node, bool speculate, std::span<c
   return nullptr;
 }
 
-void ProofTree::Report(ProofNode& leaf, const Finding& finding, const OnPointless& on_pointless) {
+void ProofTree::Report(ProofNode& leaf, const Finding& finding, bool split,
+                       const OnPointless& on_pointless) {
   leaf.Stop();
   nodes_ += finding.nodes;
   if (finding.verdict == Verdict::kUnknown) {
     for (const Branch& branch : finding.open) AddChild(leaf, branch);
     BackUp(&leaf);
+    if (!split) leaf.children.clear();
+    ++leaf.tries;
     return;
   }
   constexpr float kFading = 0.98F;

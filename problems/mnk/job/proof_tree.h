@@ -1,5 +1,5 @@
-// The top of one question's proof, as the planner sees it. Its leaves are items. A leaf that runs
-// out of budget gains a child for each move still in doubt, and whatever is settled is removed, so
+// The top of one question's proof, as the planner sees it. Its leaves are items. A leaf that is
+// split gains a child for each move still in doubt, and whatever is settled is removed, so
 // the tree is only ever the open frontier.
 #pragma once
 
@@ -24,6 +24,7 @@ struct ProofNode {
   uint32_t refuted = 0;  // Children that have failed and gone.
   uint64_t pass = 0;     // Not 0 while it is an item of an open pass.
   uint32_t item = 0;
+  uint32_t tries = 0;    // Items that ran out of budget on it. Not saved: nor are the tables.
   uint32_t running = 0;  // Items at or below it.
 
   // From the job's position.
@@ -65,8 +66,9 @@ class ProofTree {
   // Whether the expected verdict needs all of the node's children.
   bool NeedsAll(const ProofNode& node) const { return node.attacker_moves != (lean_ > 0); }
 
-  // Takes in the finding of a leaf's item. The leaf may be destroyed.
-  void Report(ProofNode& leaf, const Finding& finding, const OnPointless& on_pointless);
+  // Takes in the finding of a leaf's item. The leaf may be destroyed. With no verdict it gains
+  // children if told to `split`, and otherwise stays a leaf, to be tried again.
+  void Report(ProofNode& leaf, const Finding& finding, bool split, const OnPointless& on_pointless);
 
   void ForEachRunning(const std::function<void(ProofNode&)>& visit);
 

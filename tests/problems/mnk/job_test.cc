@@ -115,6 +115,13 @@ TEST(MnkSolve, ADeepProofIsTheSameInPiecesAndCutOffsClosePasses) {
   EXPECT_GT(passes_closed, 0);
 }
 
+// It outlasts the default budget, so it also covers going on with an unfinished position.
+TEST(MnkSolve, ProvesThatNineByFourIsAWin) {
+  const v1::MnkAnswer answer = RunJob("game: '9,4,4'", {.workers = 1, .restarts = true, .seed = 1});
+  EXPECT_EQ(answer.value(), v1::MNK_VALUE_WIN);
+  EXPECT_GT(answer.nodes(), 400'000);
+}
+
 TEST(MnkSolve, StealsAStrategyOnlyOnTheEmptyBoard) {
   for (const char* game : {"3,3,3", "4,3,3", "5,1,3", "2,2,2", "1,1,1", "2,2,3"}) {
     const v1::MnkAnswer proved = RunJob(AllMovesOf(At(game)));
