@@ -28,8 +28,8 @@ class Baseline {
                              [&](int square) { return game.lines_through(square).size(); });
   }
 
-  // 1, 0 or -1, for the first player.
-  int Solve() { return Search({}, {}, -1, 1); }
+  // 1 if the first player wins, else 0. By strategy stealing the second cannot.
+  int Solve() { return std::max(0, Search({}, {}, 0, 1)); }
   uint64_t nodes() const { return nodes_; }
 
  private:
@@ -49,7 +49,7 @@ class Baseline {
     uint64_t potential = 0;  // A line with g gaps adds 2^(k - g).
   };
 
-  Outlook Survey(uint64_t own, uint64_t other, std::array<int, 64>& weights) const {
+  Outlook Survey(uint64_t own, uint64_t other, int scale, std::array<int, 64>& weights) const {
     Outlook outlook;
     for (const uint64_t line : lines_) {
       if (line & other) continue;
@@ -57,7 +57,7 @@ class Baseline {
       if (stones == game_.k() - 1) outlook.winning |= line & ~own;
       outlook.potential += 1 << stones;
       for (uint64_t gaps = line & ~own; gaps != 0; gaps &= gaps - 1) {
-        weights[std::countr_zero(gaps)] += 1 << stones;
+        weights[std::countr_zero(gaps)] += scale << stones;
       }
     }
     return outlook;
@@ -65,10 +65,12 @@ class Baseline {
 
   int Search(const Images& own, const Images& other, int alpha, int beta) {
     ++nodes_;
+    // The question is whether x wins, so it is x's lines that order the moves.
+    const bool x_moves = std::popcount(own[0] | other[0]) % 2 == 0;
     std::array<int, 64> weights = {};
-    const Outlook attack = Survey(own[0], other[0], weights);
+    const Outlook attack = Survey(own[0], other[0], x_moves ? 64 : 1, weights);
     if (attack.winning != 0) return 1;
-    const Outlook defence = Survey(other[0], own[0], weights);
+    const Outlook defence = Survey(other[0], own[0], x_moves ? 1 : 64, weights);
     if (std::popcount(defence.winning) > 1) return -1;
 
     const uint64_t one = uint64_t{1} << game_.k();
