@@ -70,6 +70,7 @@ absl::Status AskForTree(const Flags& flags, const Position& position, const Sear
     return flags.tree_depth ? BadInput("--tree-depth needs --tree FILE") : absl::OkStatus();
   }
   if (context.detached) return BadInput("--tree is written when the job ends, so cannot --detach");
+  if (flags.tree == "-") return BadInput("--tree needs a file: standard output has the answer");
   DRAGNET_RETURN_IF_ERROR(AtomicFile::CheckWritable(flags.tree));
   options.set_tree_depth(flags.tree_depth.value_or(std::min(2U, DeepestTree(position))));
   request.on_done = [path = flags.tree](const google::protobuf::Any& packed,

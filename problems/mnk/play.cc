@@ -62,8 +62,11 @@ class Match {
         ShowBoard();
         DRAGNET_ASSIGN_OR_RETURN(const bool playing, PersonsTurn());
         if (playing) continue;
-        out_ << fmt::format("Game left. To go on: dragnet mnk play {} --as {} --position {}\n",
-                            shape().Name(), Letter(options_.person), position().ToString());
+        out_ << fmt::format(
+            "Game left. To go on: dragnet mnk play {} --as {} --level {}{} --position {}\n",
+            shape().Name(), Letter(options_.person), options_.strength,
+            options_.seconds ? fmt::format(" --time {}", *options_.seconds) : "",
+            position().ToString());
         return game_;
       }
       out_.flush();

@@ -1,4 +1,4 @@
-// `mnk count`: a pass for each ply. An item is a block of the ply's positions, and its record is
+// `mnk count`: a pass for each ply. An item is a block of the ply's positions, and its records are
 // the positions that they lead to, which the planner merges into the next ply.
 #include <algorithm>
 #include <memory>
@@ -19,6 +19,8 @@ enum Counter { kGames, kNodes, kPositions, kClasses };
 constexpr uint32_t kCountSnapshotVersion = 1;
 // An item of this many takes a second at most, even in the plain twin.
 constexpr size_t kClassesInBlock = 16384;
+// Well under the coordinator's limit on one record, even on the largest board.
+constexpr size_t kClassesInRecord = 4096;
 // Their names must fit a pass's input.
 constexpr size_t kMostBlocks = kMaxPassInputBytes / 70;
 
@@ -56,7 +58,10 @@ class CountRunner final : public ItemRunner {
     sink.Count(kPositions, step.counts.positions);
     sink.Count(kClasses, step.counts.classes);
     sink.CountNodes(step.counts.classes);
-    if (!step.next.empty()) sink.AddRecord(step.next);
+    const size_t record_bytes = kClassesInRecord * EntryBytes(job_.game());
+    for (size_t at = 0; at < step.next.size(); at += record_bytes) {
+      if (!sink.AddRecord(std::string_view(step.next).substr(at, record_bytes))) break;
+    }
     return absl::OkStatus();
   }
 

@@ -25,6 +25,7 @@ class GameJob : public Job {
   size_t memory() const;
 
   std::string title() const override;
+  bool keeps_output() const override { return false; }
   // The memory changes no answer, so a run may resume with more or less.
   bool Continues(const google::protobuf::Any& earlier) const override;
   absl::Status AnswerJson(const google::protobuf::Any& answer, Json& object) const override;

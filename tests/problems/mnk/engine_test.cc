@@ -211,7 +211,8 @@ TEST(MnkPlay, EndsWithTheResultOrWithTheInput) {
               EndsWith("[x][x][x]\n  2  o  o  .\n  1  .  .  .\n     a  b  c\n\nYou win.\n"));
   EXPECT_THAT(Transcript(position, Stone::kO, ""), EndsWith("The computer wins.\n"));
   EXPECT_THAT(Transcript(At("3,3,3", "xox/xoo/ox."), Stone::kX, "c1"), EndsWith("It is a draw.\n"));
-  EXPECT_THAT(Transcript(position, Stone::kX, ""), EndsWith("--position xx./oo./...\n"));
+  EXPECT_THAT(Transcript(position, Stone::kX, ""),
+              EndsWith("--level 5 --time 100 --position xx./oo./...\n"));
 }
 
 }  // namespace

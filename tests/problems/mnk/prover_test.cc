@@ -126,7 +126,7 @@ TEST(MnkProver, EachRuleActsAndChangesNoVerdictInDeepPositions) {
 // Rules that are sound alone could still be unsound together.
 TEST(MnkProver, AnyMixOfRulesAgreesNearTheOpening) {
   std::mt19937 random(3);
-  for (const char* game : {"5,5,4", "6,5,4", "7,4,4", "6,6,4", "7,6,5"}) {
+  for (const char* game : {"5,5,4", "6,5,4", "7,4,4", "6,6,4", "7,6,5", "13,5,4", "19,7,4"}) {
     Rules few = NoRules();
     few.dead_squares = few.potential = true;
     const auto judge = ProverFor(game, few);

@@ -107,6 +107,7 @@ class SimulatedCluster final : public PlannerHost {
     DRAGNET_ASSIGN_OR_RETURN(const auto runner, kernel.NewRunner(state.pass.input));
     DRAGNET_RETURN_IF_ERROR(runner->Run(item, sink));
     DRAGNET_RETURN_IF_ERROR(ForEachRecord(records, [&](uint64_t, std::string_view record) {
+      if (record.size() > 512 << 10) return Failure("a record is near the coordinator's limit");
       return job_.Check(state.pass.input, item, record, *this);
     }));
     state.records += records;
