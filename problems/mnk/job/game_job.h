@@ -28,8 +28,8 @@ class GameJob : public Job {
   bool keeps_output() const override { return false; }
   // The memory changes no answer, so a run may resume with more or less.
   bool Continues(const google::protobuf::Any& earlier) const override;
-  absl::Status AnswerJson(const google::protobuf::Any& answer, Json& object) const override;
-  absl::StatusOr<std::string> AnswerText(const google::protobuf::Any& answer,
+  absl::Status AnswerJson(const google::protobuf::Any& packed, Json& object) const override;
+  absl::StatusOr<std::string> AnswerText(const google::protobuf::Any& packed,
                                          const Display& display) const override;
 
  private:
