@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures what SIMD, threads and worker processes give `brute`, and what an idle worker costs.
 
-Needs two free cores and about three minutes. Exits 1 if a target is missed.
+Needs two free cores and about five minutes. Exits 1 if a target is missed.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 from measure import DEFAULT_DRAGNET, report, run_json
 
 BRUTE = ["queens", "12", "--queens", "6", "--method", "brute"]
-LONG_BRUTE = ["queens", "10x12", "--queens", "7", "--method", "brute", "--count-only"]
+LONG_BRUTE = ["queens", "9x12", "--queens", "7", "--method", "brute", "--count-only"]
 IDLE_SECONDS = 10
 
 
@@ -41,15 +41,18 @@ def speed_up(what: str, before: float, after: float, target: float) -> bool:
 
 def measure_kernels(dragnet: Path, rounds: int) -> list[bool]:
     runs = {simd: [*BRUTE, "--threads", "1", "--simd", simd] for simd in ("plain", "sse2", "avx2")}
-    runs["two threads"] = [*BRUTE, "--threads", "2", "--simd", "avx2"]
     best = best_times(dragnet, runs, rounds)
     return [
         speed_up("12x12, 6 queens: SSE2 against plain", best["plain"], best["sse2"], 2),
         speed_up("12x12, 6 queens: AVX2 against plain", best["plain"], best["avx2"], 4),
-        speed_up(
-            "12x12, 6 queens: two threads against one", best["avx2"], best["two threads"], 1.8
-        ),
     ]
+
+
+def measure_threads(dragnet: Path, rounds: int) -> list[bool]:
+    # These runs are short, and need both cores undisturbed at once, so they get more tries.
+    runs = {threads: [*BRUTE, "--threads", threads] for threads in ("1", "2")}
+    best = best_times(dragnet, runs, 5 * rounds)
+    return [speed_up("12x12, 6 queens: two threads against one", best["1"], best["2"], 1.8)]
 
 
 def measure_workers(dragnet: Path, rounds: int) -> list[bool]:
@@ -62,7 +65,7 @@ def measure_workers(dragnet: Path, rounds: int) -> list[bool]:
     figure = f"{best['workers']:.1f} / {best['threads']:.1f} s = {extra:+.1%}"
     return [
         report(
-            "10x12, 7 queens: two workers against two threads", figure, "within 5%", extra <= 0.05
+            "9x12, 7 queens: two workers against two threads", figure, "within 5%", extra <= 0.05
         )
     ]
 
@@ -109,6 +112,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     met = measure_kernels(options.dragnet, options.rounds)
+    met += measure_threads(options.dragnet, options.rounds)
     met += measure_workers(options.dragnet, options.rounds)
     met += measure_idle_worker(options.dragnet)
     return 0 if all(met) else 1
