@@ -114,8 +114,8 @@ class Lookahead {
       best = std::max(best, score);
     }
     if (best_moves.empty()) return true;
-    std::ranges::stable_partition(
-        root_moves_, [&](int move) { return std::ranges::count(best_moves, move) > 0; });
+    std::stable_partition(root_moves_.begin(), root_moves_.end(),
+                          [&](int move) { return std::ranges::count(best_moves, move) > 0; });
     const bool saw_all = !narrow_ && depth >= root_.empty_count();
     outlook_.best = best_moves;
     outlook_.score = best;
