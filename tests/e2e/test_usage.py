@@ -34,7 +34,7 @@ from harness import answer, command, dragnet
         ("queens 32 --queens 16 --method greedy", "64 bits"),
         ("queens 32 --queens 18 --method branch", "64 bits"),
         ("queens 32 --method brute", "64 bits"),
-        ("queens 8 --torus --method lines", "torus"),
+        ("queens 8 --torus --method lines", "needs a flat board"),
         ("queens 32 --method brute --coordinator 127.0.0.1:1", "64 bits"),
         ("queens 30 --output no/such/file", "no/such/file"),
         ("queens 30 --svg no/such/file", "no/such/file"),
