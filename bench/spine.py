@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from measure import DEFAULT_DRAGNET, report, run_json
 
@@ -19,40 +20,45 @@ LONG_BRUTE = ["queens", "9x12", "--queens", "7", "--method", "brute", "--count-o
 IDLE_SECONDS = 10
 
 
-def best_times(dragnet: Path, runs: dict[str, list[str]], rounds: int) -> dict[str, float]:
-    """The least wall time of each whole command. They take turns, so that drift hits all alike."""
-    best = dict.fromkeys(runs, float("inf"))
+def wall_times(dragnet: Path, runs: dict[str, list[str]], rounds: int) -> dict[str, list[float]]:
+    """The times of each whole command. They take turns, so that drift hits all alike."""
+    times: dict[str, list[float]] = {name: [] for name in runs}
     answers = set()
     for _ in range(rounds):
         for name, arguments in runs.items():
             started = time.monotonic()
             answer = run_json(dragnet, *arguments)
-            best[name] = min(best[name], time.monotonic() - started)
+            times[name].append(time.monotonic() - started)
             answers.add((answer["solutions"], answer["iterations"]))
     if len(answers) != 1:
         sys.exit(f"the runs disagree: {answers}")
-    return best
+    return times
 
 
-def speed_up(what: str, before: float, after: float, target: float) -> bool:
-    figure = f"{before:.2f} / {after:.2f} s = {before / after:.2f}x"
-    return report(what, figure, f"at least {target}x", before / after >= target)
+def speed_up(what: str, before: list[float], after: list[float], target: float) -> bool:
+    """The median ratio within a round. On a machine whose cores speed up and slow down separately,
+    the best times of two commands come from unlike moments."""
+    ratios = [old / new for old, new in zip(before, after)]
+    figure = (
+        f"{median(before):.2f} s, {median(after):.2f} s: "
+        f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+    )
+    return report(what, figure, f"at least {target:.3g}x", median(ratios) >= target)
 
 
 def measure_kernels(dragnet: Path, rounds: int) -> list[bool]:
     runs = {simd: [*BRUTE, "--threads", "1", "--simd", simd] for simd in ("plain", "sse2", "avx2")}
-    best = best_times(dragnet, runs, rounds)
+    times = wall_times(dragnet, runs, rounds)
     return [
-        speed_up("12x12, 6 queens: SSE2 against plain", best["plain"], best["sse2"], 2),
-        speed_up("12x12, 6 queens: AVX2 against plain", best["plain"], best["avx2"], 4),
+        speed_up("12x12, 6 queens: SSE2 against plain", times["plain"], times["sse2"], 2),
+        speed_up("12x12, 6 queens: AVX2 against plain", times["plain"], times["avx2"], 4),
     ]
 
 
 def measure_threads(dragnet: Path, rounds: int) -> list[bool]:
-    # These runs are short, and need both cores undisturbed at once, so they get more tries.
     runs = {threads: [*BRUTE, "--threads", threads] for threads in ("1", "2")}
-    best = best_times(dragnet, runs, 5 * rounds)
-    return [speed_up("12x12, 6 queens: two threads against one", best["1"], best["2"], 1.8)]
+    times = wall_times(dragnet, runs, 5 * rounds)  # these runs are short
+    return [speed_up("12x12, 6 queens: two threads against one", times["1"], times["2"], 1.8)]
 
 
 def measure_workers(dragnet: Path, rounds: int) -> list[bool]:
@@ -60,14 +66,9 @@ def measure_workers(dragnet: Path, rounds: int) -> list[bool]:
         "threads": [*LONG_BRUTE, "--threads", "2"],
         "workers": [*LONG_BRUTE, "--local-workers", "2", "--threads", "1"],
     }
-    best = best_times(dragnet, runs, rounds)
-    extra = best["workers"] / best["threads"] - 1
-    figure = f"{best['workers']:.1f} / {best['threads']:.1f} s = {extra:+.1%}"
-    return [
-        report(
-            "9x12, 7 queens: two workers against two threads", figure, "within 5%", extra <= 0.05
-        )
-    ]
+    times = wall_times(dragnet, runs, rounds)
+    what = "9x12, 7 queens: two workers against two threads"
+    return [speed_up(what, times["threads"], times["workers"], 1 / 1.05)]
 
 
 def processor_seconds(pid: int) -> float:
