@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "common/cache_line.h"
 #include "problems/queens/counting.h"
 #include "problems/queens/miss_masks.h"
 
@@ -35,7 +36,7 @@ class BruteSearch : public Search {
   uint64_t combinations() const { return Ways(queens_, spare_); }
 
   // Sets the stem of the combination with this rank, and returns the rank of that stem's first.
-  uint64_t Unrank(uint64_t rank, std::vector<Square>& placement) const {
+  uint64_t Unrank(uint64_t rank, std::span<Square> placement) const {
     uint64_t passed = 0;
     int square = 0;
     for (int i = 0; i < queens_ - 2; ++i) {
@@ -144,8 +145,8 @@ class BruteSearcher : public Searcher {
   const MissMasks& masks_;
   PairFilter filter_;
   int stem_;
-  std::vector<Square> placement_;
-  std::vector<uint64_t> uncovered_;
+  UnsharedVector<Square> placement_;
+  UnsharedVector<uint64_t> uncovered_;
 };
 
 std::unique_ptr<Searcher> BruteSearch::NewSearcher(SimdLevel level) const {
