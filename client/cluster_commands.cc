@@ -28,19 +28,11 @@ struct ClusterCall {
   std::string output;
 };
 
-std::string StateName(v1::JobState state) {
-  const std::string& name = v1::JobState_Name(state);
-  return absl::AsciiStrToLower(name.substr(name.rfind('_') + 1));
-}
-
 std::string Percent(double fraction) {
   return fmt::format("{:.1f}%", std::floor(fraction * 1000) / 10);
 }
 
-std::string SubmittedAt(const v1::JobStatus& job) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(job.submitted().seconds()),
-                          absl::UTCTimeZone());
-}
+std::string SubmittedAt(const v1::JobStatus& job) { return UtcTime(job.submitted().seconds()); }
 
 Json StatusJson(const v1::JobStatus& job) {
   Json object = {{"job", std::to_string(job.id())},

@@ -6,28 +6,36 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
 #include <cstdlib>
 
+#include "client/access_files.h"
 #include "client/flags.h"
 #include "client/signals.h"
 #include "common/status.h"
 #include "coordinator/coordinator.h"
 #include "coordinator/server.h"
+#include "web/http_server.h"
 #include "worker/remote_worker.h"
 
 namespace dragnet {
 namespace {
 
+constexpr const char* kDefaultHttp = "127.0.0.1:7412";
+
 struct CoordinatorFlags {
-  std::string state;
+  IdentityFlags identity;
   std::string listen = kDefaultCoordinator;
-  std::string advertise;
   std::string http;
+  std::string keys;
   std::optional<double> lease;
+  bool secure = false;
   bool insecure = false;
   LimitFlags limits;
+
+  bool Guards(const Address& address) const {
+    return secure || !(keys + identity.certificate).empty() || (!address.loopback() && !insecure);
+  }
 };
 
 struct WorkerFlags {
@@ -51,41 +59,89 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// Others cannot dial the address that means "every interface".
-Address Reachable(Address address) {
-  if (address.host != "0.0.0.0" && address.host != "::") return address;
-  std::array<char, 256> host = {};
-  gethostname(host.data(), host.size() - 1);
-  address.host = host.data();
-  return address;
-}
-
-absl::Status RunCoordinator(const Problems& problems, const CoordinatorFlags& flags) {
-  DRAGNET_ASSIGN_OR_RETURN(const Address listen, Address::Parse(flags.listen));
-  DRAGNET_RETURN_IF_ERROR(RequireLoopback(listen, flags.insecure));
-  std::optional<Address> advertised;
-  if (!flags.advertise.empty()) {
-    DRAGNET_ASSIGN_OR_RETURN(advertised, Address::Parse(flags.advertise));
+absl::StatusOr<CoordinatorOptions> OptionsOf(const CoordinatorFlags& flags) {
+  if (flags.insecure && (flags.secure || !(flags.keys + flags.identity.certificate).empty())) {
+    return BadInput("--insecure cannot be combined with --secure, --keys or --certificate");
   }
-  CoordinatorOptions options = {.state = flags.state, .outlast_disk_faults = true};
+  CoordinatorOptions options = {.state = flags.identity.state, .outlast_disk_faults = true};
   options.core.lease_seconds = flags.lease.value_or(options.core.lease_seconds);
   constexpr double kLeastLease = 0.2;
   if (options.core.lease_seconds < kLeastLease) {
     return BadInput("--lease needs at least {} seconds", kLeastLease);
   }
   flags.limits.Apply(options.core);
+  return options;
+}
+
+// The dashboard is a convenience: a default port that is taken does not stop the coordinator.
+absl::StatusOr<std::unique_ptr<HttpServer>> StartHttp(const Problems& problems, JobsApi& api,
+                                                      const Address& address, const Keys* keys,
+                                                      bool asked_for) {
+  auto server = HttpServer::Start(problems, api, address, keys);
+  if (server.ok()) {
+    spdlog::info("the dashboard is at http{}://{}/", keys != nullptr ? "s" : "",
+                 (*server)->address().Reachable().ToString());
+  }
+  if (server.ok() || asked_for) return server;
+  spdlog::warn("there is no dashboard: {}", Message(server.status()));
+  return nullptr;
+}
+
+// Until `stop`, takes up tokens that `dragnet keys` replaces.
+void FollowKeys(Keys& keys, const absl::Notification& stop,
+                absl::FunctionRef<absl::Status()> publish) {
+  absl::Status last;
+  bool unpublished = false;
+  while (!stop.WaitForNotificationWithTimeout(absl::Seconds(1))) {
+    const absl::StatusOr<bool> replaced = keys.ReloadTokens();
+    if (replaced.value_or(false)) spdlog::info("a token was replaced");
+    unpublished |= replaced.value_or(false);
+    const absl::Status status = unpublished ? publish() : replaced.status();
+    unpublished &= !status.ok();
+    if (!status.ok() && status != last) spdlog::warn("{}", Message(status));
+    last = status;
+  }
+}
+
+absl::Status RunCoordinator(const Problems& problems, const CoordinatorFlags& flags) {
+  DRAGNET_ASSIGN_OR_RETURN(const CoordinatorOptions options, OptionsOf(flags));
+  DRAGNET_ASSIGN_OR_RETURN(const Address listen, Address::Parse(flags.listen));
+  std::optional<Address> advertised;
+  if (!flags.identity.advertise.empty()) {
+    DRAGNET_ASSIGN_OR_RETURN(advertised, Address::Parse(flags.identity.advertise));
+  }
+  std::optional<Address> http;
+  if (flags.http != "off") {
+    DRAGNET_ASSIGN_OR_RETURN(http, Address::Parse(flags.http.empty() ? kDefaultHttp : flags.http));
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const auto own, flags.identity.OwnCertificate());
   LogAsDaemon();
   RaiseFileLimit();
 
   absl::Notification stop;
   const SignalScope scope([&] { stop.Notify(); });
   DRAGNET_ASSIGN_OR_RETURN(const auto coordinator, Coordinator::Start(problems, options));
-  DRAGNET_ASSIGN_OR_RETURN(const auto server, Server::Start(*coordinator, listen));
-  for (const std::string role : {"worker", "client"}) {
-    DRAGNET_RETURN_IF_ERROR(WriteAccessFile(options.state / (role + ".access"), role,
-                                            advertised.value_or(Reachable(server->address()))));
+  // One open door would undo the other's lock, so both are guarded if either is.
+  std::unique_ptr<Keys> keys;
+  if (flags.Guards(listen) || (http && flags.Guards(*http))) {
+    DRAGNET_ASSIGN_OR_RETURN(keys, flags.keys.empty() ? Keys::ReadOrMake(options.state / kKeysName)
+                                                      : Keys::Read(flags.keys));
+    if (own) keys->UseCertificate(*own);
   }
-  spdlog::info("listening on {}, with state in {}", server->address().ToString(), flags.state);
+  DRAGNET_ASSIGN_OR_RETURN(const auto server, Server::Start(*coordinator, listen, keys.get()));
+  std::unique_ptr<HttpServer> dashboard;
+  if (http) {
+    DRAGNET_ASSIGN_OR_RETURN(
+        dashboard, StartHttp(problems, *coordinator, *http, keys.get(), !flags.http.empty()));
+  }
+  const auto publish = [&] {
+    return flags.identity.WriteAccessFiles(advertised.value_or(server->address().Reachable()),
+                                           keys.get());
+  };
+  DRAGNET_RETURN_IF_ERROR(publish());
+  spdlog::info("listening on {}{}, with state in {}", server->address().ToString(),
+               keys != nullptr ? " with TLS and tokens" : "", flags.identity.state);
+  if (keys != nullptr) FollowKeys(*keys, stop, publish);
   stop.WaitForNotification();
   spdlog::info("stopping");
   return absl::OkStatus();
@@ -105,6 +161,7 @@ absl::Status RunWorker(const Problems& problems, const WorkerFlags& flags) {
   } else {
     LogAsDaemon();
   }
+  flags.endpoint.WarnIfOpen();
   absl::Notification leave;
   const SignalScope scope([&] { leave.Notify(); });
   return RunRemoteWorker(problems, {flags.name, flags.compute.Threads(), simd}, endpoint,
@@ -116,18 +173,18 @@ void AddCoordinator(BuiltinCommand& root, const Problems& problems) {
   BuiltinCommand& command =
       root.Subcommand("coordinator", "Keep jobs, and share them out among workers",
                       "  dragnet coordinator --state state\n"
-                      "  dragnet coordinator --state state --listen 0.0.0.0:7411 --insecure");
-  command.Text("--state", flags->state, "The directory for jobs, results and access files");
-  command.Require("--state");
+                      "  dragnet coordinator --state state --listen 0.0.0.0:7411");
+  flags->identity.Declare(command);
   command.Text(
       "--listen", flags->listen,
       fmt::format("HOST:PORT; port 0 takes a free one (default: {})", kDefaultCoordinator));
-  command.Text("--advertise", flags->advertise, "HOST:PORT to put in the access files");
-  command.Choice("--http", flags->http, {"off"}, "This release serves no HTTP");
+  command.Text("--http", flags->http,
+               fmt::format("HOST:PORT for the dashboard, or off (default: {})", kDefaultHttp));
   command.Seconds("--lease", flags->lease,
                   "How long a silent worker keeps its units (default: 30)");
-  command.Flag("--insecure", flags->insecure,
-               "Allow an address other than loopback, with no encryption or authentication");
+  command.Flag("--secure", flags->secure, "Require TLS and a token on loopback too");
+  command.Flag("--insecure", flags->insecure, "Require neither, even on another address");
+  command.Text("--keys", flags->keys, "Use this keys.json, and not the state directory's");
   flags->limits.Declare(command);
   command.OnRun([&problems, flags] { return RunCoordinator(problems, *flags); });
 }
@@ -152,6 +209,7 @@ void AddWorker(BuiltinCommand& root, const Problems& problems) {
 void AddDaemonCommands(BuiltinCommand& root, const Problems& problems) {
   AddCoordinator(root, problems);
   AddWorker(root, problems);
+  AddKeysCommand(root);
 }
 
 }  // namespace dragnet

@@ -12,7 +12,10 @@
 #include "client/cluster_commands.h"
 #include "client/command_line.h"
 #include "client/daemon_commands.h"
+#include "client/manual_commands.h"
+#include "client/merge_command.h"
 #include "client/signals.h"
+#include "client/ui_command.h"
 #include "common/status.h"
 
 namespace dragnet {
@@ -49,6 +52,9 @@ int Main(int argc, char** argv, const Problems& problems) {
     status = RunCommandLine(argc, argv, problems, [&](BuiltinCommand& root) {
       AddDaemonCommands(root, problems);
       AddClusterCommands(root, problems);
+      AddMergeCommand(root, problems);
+      AddUiCommand(root, problems);
+      AddManualCommands(root, problems);
     });
   } catch (const std::exception& exception) {
     status = Failure("{}", exception.what());

@@ -1,5 +1,7 @@
 #include "client/flags.h"
 
+#include <spdlog/spdlog.h>
+
 #include <cstdlib>
 
 #include "common/cpu_count.h"
@@ -28,7 +30,7 @@ void EndpointFlags::Declare(Command& command) {
                "HOST:PORT of a coordinator (or set DRAGNET_COORDINATOR)");
   command.Text("--access", given.access_file,
                "An access file from a coordinator's state directory (or set DRAGNET_ACCESS)");
-  command.Flag("--insecure", given.insecure, "Allow an address other than loopback, unencrypted");
+  command.Flag("--insecure", insecure, "Do not warn of a coordinator that is reached in the clear");
 }
 
 Endpoint EndpointFlags::WithEnvironment() const {
@@ -40,13 +42,23 @@ Endpoint EndpointFlags::WithEnvironment() const {
   return endpoint;
 }
 
+void EndpointFlags::WarnIfOpen() const {
+  const absl::StatusOr<Access> access = WithEnvironment().Resolve();
+  if (insecure || !access.ok() || access->secured() || access->address.loopback()) return;
+  spdlog::warn("traffic to {} is neither encrypted nor authenticated", access->address.ToString());
+}
+
 void LimitFlags::Declare(Command& command) {
+  command.Integer("--max-input-mib", max_input_mib, 1, int64_t{1} << 40,
+                  fmt::format("Refuse more than this many MiB of input at once (default: {})",
+                              kDefaultMaxInputBytes >> 20));
   command.Integer("--max-results-mib", max_results_mib, 1, int64_t{1} << 40,
                   fmt::format("Fail a job whose stored results pass this many MiB (default: {})",
                               kDefaultMaxRecordBytes >> 20));
 }
 
 void LimitFlags::Apply(CoreOptions& options) const {
+  if (max_input_mib) options.max_input_bytes = static_cast<uint64_t>(*max_input_mib) << 20;
   if (max_results_mib) options.max_record_bytes = static_cast<uint64_t>(*max_results_mib) << 20;
 }
 

@@ -24,15 +24,19 @@ struct ComputeFlags {
 
 struct EndpointFlags {
   Endpoint given;
+  bool insecure = false;
 
   void Declare(Command& command);
   bool any() const { return !given.coordinator.empty() || !given.access_file.empty(); }
   // DRAGNET_COORDINATOR and DRAGNET_ACCESS fill in what the flags leave open.
   Endpoint WithEnvironment() const;
+  // Warns if traffic will cross a network in the clear, unless --insecure says that is meant.
+  void WarnIfOpen() const;
 };
 
 struct LimitFlags {
   std::optional<int64_t> max_results_mib;
+  std::optional<int64_t> max_input_mib;
 
   void Declare(Command& command);
   void Apply(CoreOptions& options) const;

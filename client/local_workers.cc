@@ -37,7 +37,7 @@ class WorkerThreads : public LocalWorkers {
     heart_.join();
     worker_.Stop();
     coordinator_.Disconnect(id_, /*crashed=*/false);
-    coordinator_.ListWorkers().IgnoreError();  // once this returns, Take is not called again
+    coordinator_.Sync();  // once this returns, Take is not called again
   }
 
   absl::Status Check() override {

@@ -1,5 +1,6 @@
 // Bulk input is stored in blocks, each named by the SHA-256 of its bytes in hexadecimal. A job's
 // options or a pass's input name the blocks that they need, and a worker fetches only those.
+// A block is kept as long as any job that names it there, or whose planner stored or read it.
 #pragma once
 
 #include <absl/status/statusor.h>

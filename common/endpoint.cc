@@ -5,8 +5,10 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <arpa/inet.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "common/atomic_file.h"
@@ -26,7 +28,52 @@ std::string ShellWord(const std::string& text) {
   return plain ? text : "'" + absl::StrReplaceAll(text, {{"'", "'\\''"}}) + "'";
 }
 
+// No message quotes the file, which holds a secret.
+absl::StatusOr<Access> ReadAccess(LineReader& reader) {
+  const std::string& path = reader.name();
+  DRAGNET_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(reader));
+  // Deep nesting would overflow the stack of whatever copies or prints it.
+  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    return depth < 4;
+  };
+  Json file = Json::parse(text, shallow, /*allow_exceptions=*/false);
+  if (!file.is_object() || !file["version"].is_number() || !file["address"].is_string()) {
+    return BadInput("{} is not an access file: use one from the coordinator's state directory",
+                    path);
+  }
+  if (file["version"] != kAccessVersion) {
+    return BadInput("{} has format version {}, and this build reads {}", path,
+                    file["version"].dump(), kAccessVersion);
+  }
+  const absl::StatusOr<Address> address = Address::Parse(file["address"]);
+  if (!address.ok()) return BadInput("{}: {}", path, Message(address.status()));
+  Access access = {*address};
+  for (const auto& [name, field] :
+       {std::pair("role", &access.role), std::pair("token", &access.token),
+        std::pair("certificate", &access.certificate),
+        std::pair("server_name", &access.server_name)}) {
+    if (file[name].is_null()) continue;
+    if (!file[name].is_string()) return BadInput("{}: its {} is not text", path, name);
+    *field = file[name];
+  }
+  // gRPC ends the process over a header that holds anything else.
+  const auto visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (!std::ranges::all_of(access.token + access.server_name, visible)) {
+    return BadInput("{}: its token or server_name has a character that cannot be in one", path);
+  }
+  if (!access.secured() && !(access.certificate + access.server_name).empty()) {
+    return BadInput("{} is for a secured coordinator, but has no token", path);
+  }
+  return access;
+}
+
 }  // namespace
+
+std::string HostName() {
+  std::array<char, 256> host = {};
+  gethostname(host.data(), host.size() - 1);
+  return host.data();
+}
 
 absl::StatusOr<Address> Address::Parse(const std::string& text) {
   if (text.starts_with("unix:/")) return Address{.socket = text.substr(5)};
@@ -62,54 +109,47 @@ bool Address::loopback() const {
   return !socket.empty() || absl::EqualsIgnoreCase(host, "localhost");
 }
 
-absl::Status RequireLoopback(const Address& address, bool insecure) {
-  if (address.loopback() || insecure) return absl::OkStatus();
-  return BadInput(
-      "{} is not a loopback address, and Dragnet's traffic is neither encrypted nor "
-      "authenticated. On a network that you trust, add --insecure",
-      address.ToString());
+Address Address::Reachable() const {
+  return host == "0.0.0.0" || host == "::" ? Address{HostName(), port} : *this;
 }
 
-absl::Status WriteAccessFile(const std::string& path, const std::string& role,
-                             const Address& address) {
-  const Json file = {{"version", kAccessVersion}, {"role", role}, {"address", address.ToString()}};
+absl::Status WriteAccessFile(const std::string& path, const Access& access) {
+  Json file = {
+      {"version", kAccessVersion}, {"role", access.role}, {"address", access.address.ToString()}};
+  if (access.secured()) {
+    file["token"] = access.token;
+    file["server_name"] = access.server_name;
+    file["certificate"] = access.certificate;
+  }
   return AtomicFile::WriteAll(path, file.dump(2) + '\n', 0600);
 }
 
-absl::StatusOr<Address> ReadAccessFile(const std::string& path) {
+absl::StatusOr<Access> ReadAccessFile(const std::string& path) {
   DRAGNET_ASSIGN_OR_RETURN(const auto reader, LineReader::Open(path));
-  std::string text;
-  for (std::string_view line; text.size() < LineReader::kMaxLineBytes; text += line) {
-    DRAGNET_ASSIGN_OR_RETURN(const bool more, reader->Next(line));
-    if (!more) break;
-  }
-  Json file = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-  if (!file.is_object() || !file["version"].is_number() || !file["address"].is_string()) {
-    return BadInput("{} is not an access file: use one from the coordinator's state directory",
-                    path);
-  }
-  if (file["version"] != kAccessVersion) {
-    return BadInput("{} has format version {}, and this build reads {}", path,
-                    file["version"].dump(), kAccessVersion);
-  }
-  absl::StatusOr<Address> address = Address::Parse(file["address"]);
-  return address.ok() ? address : BadInput("{}: {}", path, Message(address.status()));
+  return ReadAccess(*reader);
 }
 
-absl::StatusOr<Address> Endpoint::Resolve() const {
-  absl::StatusOr<Address> address = Address::Parse(kDefaultCoordinator);
-  if (!access_file.empty()) address = ReadAccessFile(access_file);
-  if (address.ok() && !coordinator.empty()) address = Address::Parse(coordinator);
-  DRAGNET_RETURN_IF_ERROR(address.status());
-  DRAGNET_RETURN_IF_ERROR(RequireLoopback(*address, insecure));
-  return address;
+absl::StatusOr<Access> ParseAccess(std::string_view text, const std::string& path) {
+  LineReader reader(path, std::string(text));
+  return ReadAccess(reader);
+}
+
+absl::StatusOr<Access> Endpoint::Resolve() const {
+  Access access;
+  if (!access_file.empty()) {
+    DRAGNET_ASSIGN_OR_RETURN(access, ReadAccessFile(access_file));
+  }
+  if (access_file.empty() || !coordinator.empty()) {
+    DRAGNET_ASSIGN_OR_RETURN(
+        access.address, Address::Parse(coordinator.empty() ? kDefaultCoordinator : coordinator));
+  }
+  return access;
 }
 
 std::string Endpoint::AsFlags() const {
   std::vector<std::string> flags;
   if (!coordinator.empty()) flags.push_back("--coordinator " + ShellWord(coordinator));
   if (!access_file.empty()) flags.push_back("--access " + ShellWord(access_file));
-  if (insecure) flags.emplace_back("--insecure");
   return absl::StrJoin(flags, " ");
 }
 

@@ -155,6 +155,21 @@ void LineReader::DecodeUtf16() {
   raw_.erase(0, at);
 }
 
+absl::StatusOr<std::string> ReadSmallFile(const std::string& path) {
+  DRAGNET_ASSIGN_OR_RETURN(const auto reader, LineReader::Open(path));
+  return ReadSmallFile(*reader);
+}
+
+absl::StatusOr<std::string> ReadSmallFile(LineReader& reader) {
+  std::string text;
+  for (std::string_view line; text.size() < LineReader::kMaxLineBytes;) {
+    DRAGNET_ASSIGN_OR_RETURN(const bool more, reader.Next(line));
+    if (!more) return text;
+    text.append(line).push_back('\n');
+  }
+  return BadInput("{} is far too long for what it should be", reader.name());
+}
+
 std::string Printable(std::string_view text, size_t most) {
   std::string out;
   while (!text.empty() && out.size() < most) {

@@ -51,6 +51,10 @@ class LineReader {
   uint64_t line_number_ = 0;
 };
 
+// A whole text file of at most a few megabytes, with LF line ends.
+absl::StatusOr<std::string> ReadSmallFile(const std::string& path);
+absl::StatusOr<std::string> ReadSmallFile(LineReader& reader);
+
 // Someone else's text, made safe for one line of a terminal or a log: control characters and
 // malformed UTF-8 become '?', and it is cut to about `most` bytes.
 std::string Printable(std::string_view text, size_t most = 200);

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -65,14 +66,16 @@ class PlannerHost : public BlockReader, public BlockWriter {
   // Threads connected at the moment, for a planner that wants enough items open to fill them.
   virtual int threads() const = 0;
   // A directory of the job's own, for state too large for a snapshot. After a crash its files may
-  // be ahead of the snapshot, so Save should sync them and note how much of them is valid.
+  // be ahead of the snapshot, so Save should sync them and note how much of them is valid. A
+  // backup may be copying them: append to a file, or remove it, but do not rewrite it.
   virtual absl::StatusOr<std::filesystem::path> Directory() = 0;
 };
 
 struct Progress {
-  double fraction = 0;                 // 0 to 1
-  std::optional<double> seconds_left;  // absent when there is no telling
-  std::string stage;                   // one line for people
+  double fraction = 0;                                      // 0 to 1
+  std::optional<double> seconds_left;                       // absent when there is no telling
+  std::string stage;                                        // one line for people
+  std::shared_ptr<const google::protobuf::Message> so_far;  // optional: the answer as it stands
 };
 
 // Opens passes, sees their results and ends the job. Called on one thread, which also serves other
@@ -83,7 +86,8 @@ class Planner {
  public:
   virtual ~Planner() = default;
 
-  // The first call for a new job.
+  // The first call for a new job, and for one that is being repaired. A pass that it then opens
+  // with the same input as before gets the sound results that it had.
   virtual absl::Status Start(PlannerHost& host) = 0;
   // The first call after a restart, with what Save last returned. Passes that were open still are.
   virtual absl::Status Resume(PlannerHost& host, std::string_view snapshot) = 0;

@@ -53,6 +53,22 @@ class Job : public Presenter {
   virtual absl::Status Check(std::string_view pass_input, uint64_t item, std::string_view record,
                              BlockReader& blocks) const = 0;
 
+  // The same for a record that the planner emitted. An audit asks this only of a job whose output
+  // it cannot derive from the ledger.
+  virtual absl::Status CheckEmitted(std::string_view /*record*/) const {
+    return absl::UnimplementedError("");
+  }
+
+  // True if two runs of an item may rightly report different facts, as when a warm table proves
+  // more of a game. An audit then asks Agree about the records of the two runs, and does not
+  // compare them or expect to arrive at the same passes.
+  virtual bool facts_vary() const { return false; }
+  virtual absl::Status Agree(std::string_view /*pass_input*/, uint64_t /*item*/,
+                             const std::vector<std::string>& /*stored*/,
+                             const std::vector<std::string>& /*fresh*/) const {
+    return absl::OkStatus();
+  }
+
   // Whether --state may go on from a job that had `earlier` options. If so, the planner resumes
   // from that job's snapshot, even if it had finished.
   virtual bool Continues(const google::protobuf::Any& /*earlier*/) const { return false; }

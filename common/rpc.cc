@@ -1,5 +1,7 @@
 #include "common/rpc.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
@@ -7,6 +9,7 @@
 
 #include "common/line_reader.h"
 #include "common/status.h"
+#include "dragnet/v1/jobs.grpc.pb.h"
 
 namespace dragnet {
 namespace {
@@ -21,7 +24,7 @@ void RouteRpcLog() {
 
 }  // namespace
 
-std::shared_ptr<grpc::Channel> Dial(const Address& address) {
+std::shared_ptr<grpc::Channel> Dial(const Access& access) {
   RouteRpcLog();
   grpc::ChannelArguments arguments;
   // http_proxy and its kin would divert even loopback.
@@ -34,8 +37,38 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kKeepaliveMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kKeepaliveTimeoutMs);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  std::shared_ptr<grpc::ChannelCredentials> credentials = grpc::InsecureChannelCredentials();
+  if (access.secured()) {
+    credentials = grpc::CompositeChannelCredentials(grpc::SslCredentials({access.certificate}),
+                                                    grpc::AccessTokenCredentials(access.token));
+    // The certificate need not name the address that is dialled.
+    if (!access.server_name.empty()) arguments.SetSslTargetNameOverride(access.server_name);
+  }
+  const Address& address = access.address;
   const std::string target = (address.socket.empty() ? "dns:///" : "") + address.ToString();
-  return grpc::CreateCustomChannel(target, grpc::InsecureChannelCredentials(), arguments);
+  return grpc::CreateCustomChannel(target, credentials, arguments);
+}
+
+absl::Status ExplainNoConnection(const std::shared_ptr<grpc::Channel>& channel,
+                                 const Access& access) {
+  // Only a call reveals the channel's last error.
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(100));
+  v1::JobStatus ignored;
+  const std::string error = absl::AsciiStrToLower(
+      v1::Jobs::NewStub(channel)->GetJob(&context, {}, &ignored).error_message());
+  const std::string address = access.address.ToString();
+  if (absl::StrContains(error, "handshake failed") || absl::StrContains(error, "peer name") ||
+      absl::StrContains(error, "security handshaker") ||
+      absl::StrContains(error, "secure client channel")) {
+    return Error(absl::StatusCode::kUnauthenticated,
+                 "the coordinator at {} does not have the certificate that the access file names. "
+                 "Copy the file anew from its state directory",
+                 address);
+  }
+  return Error(absl::StatusCode::kUnavailable,
+               "cannot reach a coordinator at {}. Is `dragnet coordinator` running there?{}",
+               address, access.secured() ? "" : " If it is secured, use --access FILE");
 }
 
 void ConfigureServer(grpc::ServerBuilder& builder) {
@@ -46,6 +79,11 @@ void ConfigureServer(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kKeepaliveMs / 2);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  // A client that has vanished should not hold its socket and its thread for two hours.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 6 * kKeepaliveMs);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30 * kKeepaliveMs);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_SERVER_HANDSHAKE_TIMEOUT_MS, kKeepaliveTimeoutMs);
 }
 
 // The two libraries number their codes alike.

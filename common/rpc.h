@@ -15,7 +15,13 @@ class ServerBuilder;
 
 namespace dragnet {
 
-std::shared_ptr<grpc::Channel> Dial(const Address& address);
+// With TLS, and the token on every call, if the access is to a secured coordinator.
+std::shared_ptr<grpc::Channel> Dial(const Access& access);
+// Why the channel is not connected, for people. Unauthenticated if something answered that does not
+// fit the access, which waiting will not mend, and otherwise Unavailable.
+absl::Status ExplainNoConnection(const std::shared_ptr<grpc::Channel>& channel,
+                                 const Access& access);
+
 void ConfigureServer(grpc::ServerBuilder& builder);
 
 grpc::Status ToRpc(const absl::Status& status);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -28,6 +29,16 @@ absl::Status Failure(fmt::format_string<Args...> format, Args&&... args) {
 }
 
 inline std::string Message(const absl::Status& status) { return std::string(status.message()); }
+
+// Runs a problem's code, and turns an exception into an error.
+template <typename Step>
+absl::Status Guarded(const Step& step) {
+  try {
+    return step();
+  } catch (const std::exception& exception) {
+    return Failure("{}", exception.what());
+  }
+}
 
 }  // namespace dragnet
 

@@ -1,5 +1,7 @@
 #include "common/words.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/time/time.h>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -28,6 +30,15 @@ std::string Duration(double seconds) {
   if (whole >= 3600) return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
   if (whole >= 60) return fmt::format("{} min {} s", whole / 60, whole % 60);
   return fmt::format("{} s", whole);
+}
+
+std::string EnumWord(std::string_view name) {
+  return absl::AsciiStrToLower(std::string(name.substr(name.rfind('_') + 1)));
+}
+
+std::string UtcTime(int64_t unix_seconds) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(unix_seconds),
+                          absl::UTCTimeZone());
 }
 
 }  // namespace dragnet

@@ -6,42 +6,12 @@
 #include <optional>
 
 #include "common/clock.h"
-#include "common/protocol.h"
-#include "common/record_sorter.h"
 #include "common/status.h"
 
 namespace dragnet {
 namespace {
 
 absl::Status Stopping() { return absl::UnavailableError("the coordinator is stopping"); }
-
-// Gathers records into messages of about a megabyte.
-class Batcher {
- public:
-  Batcher(const Presenter& presenter, bool raw, JobsApi::BatchVisitor visit)
-      : presenter_(presenter), raw_(raw), visit_(visit) {}
-
-  absl::Status Add(std::string_view record) {
-    std::string& added = raw_ ? *batch_.add_records() : *batch_.add_lines();
-    added = raw_ ? std::string(record) : presenter_.RecordLine(record);
-    bytes_ += added.size() + 4;
-    return bytes_ < (size_t{1} << 20) ? absl::OkStatus() : Flush();
-  }
-
-  absl::Status Flush() {
-    absl::Status status = visit_(batch_);
-    batch_.Clear();
-    bytes_ = 0;
-    return status;
-  }
-
- private:
-  const Presenter& presenter_;
-  bool raw_;
-  JobsApi::BatchVisitor visit_;
-  v1::ResultBatch batch_;
-  size_t bytes_ = 0;
-};
 
 }  // namespace
 
@@ -138,7 +108,7 @@ auto Coordinator::Call(Function function) {
 }
 
 absl::StatusOr<std::string> Coordinator::PutBlock(std::string_view bytes) {
-  return Call([&](Core& core) { return core.store().PutBlock(bytes); });
+  return Call([&](Core& core) { return core.PutBlock(bytes); });
 }
 
 absl::StatusOr<Block> Coordinator::GetBlock(const std::string& name) {
@@ -166,6 +136,26 @@ absl::StatusOr<v1::JobStatus> Coordinator::CancelJob(uint64_t id) {
   return Call([&](Core& core) { return core.Cancel(id); });
 }
 
+absl::StatusOr<v1::JobStatus> Coordinator::PauseJob(uint64_t id) {
+  return Call([&](Core& core) { return core.Pause(id); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::ResumeJob(uint64_t id) {
+  return Call([&](Core& core) { return core.Resume(id); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::SetPriority(uint64_t id, int priority) {
+  return Call([&](Core& core) { return core.SetPriority(id, priority); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::DeleteJob(uint64_t id) {
+  return Call([&](Core& core) { return core.Delete(id); });
+}
+
+absl::StatusOr<v1::JobStatus> Coordinator::RepairJob(const v1::RepairJobRequest& request) {
+  return Call([&](Core& core) { return core.Repair(request); });
+}
+
 absl::StatusOr<std::vector<v1::WorkerStatus>> Coordinator::ListWorkers() {
   return Call([](Core& core) -> absl::StatusOr<std::vector<v1::WorkerStatus>> {
     return core.ListWorkers();
@@ -185,49 +175,26 @@ absl::Status Coordinator::WatchJob(uint64_t id, StatusVisitor visit) {
 }
 
 absl::Status Coordinator::ReadResults(const v1::ReadResultsRequest& request, BatchVisitor visit) {
-  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, GetJob(request.id()));
-  if (status.state() != v1::JOB_STATE_DONE && !request.partial()) {
-    return Error(absl::StatusCode::kFailedPrecondition,
-                 "job {} is not done; --partial reads what it has", request.id());
-  }
-  DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
-  if (!job->keeps_output()) {
-    return BadInput(
-        "job {} kept no results to read: it has only an answer, or ran with --count-only",
-        request.id());
-  }
-  Batcher batcher(*job, request.raw(), visit);
-  const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
-
-  if (request.has_emitted_after() || job->output_order() == OutputOrder::kByItem) {
-    RecordCursor cursor = {.item = std::min(request.emitted_after(), kMaxItems)};
-    if (request.has_emitted_after()) {
-      cursor.last_pass = 0;
-      cursor.output_only = false;
-    }
-    DRAGNET_RETURN_IF_ERROR(
-        ReadPages(request.id(), cursor, [&](auto page) { return ForEachRecord(page, send); }));
-    return batcher.Flush();
-  }
-  RecordSorter sorter(directory_->spill_directory());
-  DRAGNET_RETURN_IF_ERROR(ReadPages(request.id(), {}, [&](auto page) {
-    DRAGNET_RETURN_IF_ERROR(batcher.Flush());
-    return ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); });
-  }));
-  DRAGNET_RETURN_IF_ERROR(sorter.Finish(send));
-  return batcher.Flush();
+  return Reader().ReadResults(request, visit);
 }
 
-// A page at a time, so that a slow reader never holds up the coordinator's thread.
-absl::Status Coordinator::ReadPages(JobId job, RecordCursor cursor,
-                                    absl::FunctionRef<absl::Status(std::string_view)> visit) {
-  for (;;) {
-    DRAGNET_ASSIGN_OR_RETURN(const std::string page, Call([&](Core& core) {
-                               return core.store().ReadRecords(job, cursor);
-                             }));
-    if (page.empty()) return absl::OkStatus();
-    DRAGNET_RETURN_IF_ERROR(visit(page));
-  }
+absl::Status Coordinator::ReadPasses(const v1::ReadPassesRequest& request, PassVisitor visit) {
+  return Reader().ReadPasses(request, visit);
+}
+
+absl::Status Coordinator::ReadLedger(const v1::ReadLedgerRequest& request, EntryVisitor visit) {
+  return Reader().ReadLedger(request, visit);
+}
+
+PagedReader Coordinator::Reader() {
+  const auto borrow = [this](absl::FunctionRef<absl::Status(Store&)> use) {
+    return Call([&](Core& core) { return use(core.store()); });
+  };
+  return {problems_, *this, borrow, directory_->spill_directory()};
+}
+
+void Coordinator::Sync() {
+  Call([](Core& /*core*/) { return absl::OkStatus(); }).IgnoreError();
 }
 
 WorkerId Coordinator::Connect(v1::Hello hello, const WorkerLink& link) {

@@ -14,6 +14,7 @@
 #include "common/channel.h"
 #include "common/jobs_api.h"
 #include "coordinator/core.h"
+#include "coordinator/paged_reader.h"
 
 namespace dragnet {
 
@@ -25,7 +26,7 @@ struct CoordinatorOptions {
 };
 
 // Thread-safe.
-class Coordinator : public JobsApi, public BlockReader {
+class Coordinator : public JobsApi {
  public:
   // Takes each message for a worker, or an error that ends its stream. It must not block.
   using WorkerLink = std::function<void(absl::StatusOr<v1::CoordinatorMessage>)>;
@@ -41,6 +42,13 @@ class Coordinator : public JobsApi, public BlockReader {
   absl::StatusOr<std::vector<v1::JobStatus>> ListJobs() override;
   absl::Status WatchJob(uint64_t id, StatusVisitor visit) override;
   absl::StatusOr<v1::JobStatus> CancelJob(uint64_t id) override;
+  absl::StatusOr<v1::JobStatus> PauseJob(uint64_t id) override;
+  absl::StatusOr<v1::JobStatus> ResumeJob(uint64_t id) override;
+  absl::StatusOr<v1::JobStatus> SetPriority(uint64_t id, int priority) override;
+  absl::StatusOr<v1::JobStatus> DeleteJob(uint64_t id) override;
+  absl::StatusOr<v1::JobStatus> RepairJob(const v1::RepairJobRequest& request) override;
+  absl::Status ReadPasses(const v1::ReadPassesRequest& request, PassVisitor visit) override;
+  absl::Status ReadLedger(const v1::ReadLedgerRequest& request, EntryVisitor visit) override;
   absl::Status ReadResults(const v1::ReadResultsRequest& request, BatchVisitor visit) override;
   absl::StatusOr<std::vector<v1::WorkerStatus>> ListWorkers() override;
 
@@ -51,6 +59,8 @@ class Coordinator : public JobsApi, public BlockReader {
   void Heartbeat(WorkerId worker, v1::Heartbeat heartbeat);
   void Deliver(WorkerId worker, v1::Result result);
   void Disconnect(WorkerId worker, bool crashed);
+  // Returns once every earlier call has been handled.
+  void Sync();
 
  private:
   struct Task {
@@ -64,8 +74,7 @@ class Coordinator : public JobsApi, public BlockReader {
   // Runs `function` on the core, and returns what it did once that is committed.
   template <typename Function>
   auto Call(Function function);
-  absl::Status ReadPages(JobId job, RecordCursor cursor,
-                         absl::FunctionRef<absl::Status(std::string_view)> visit);
+  PagedReader Reader();
 
   void Loop();
   absl::Status OpenCore();

@@ -1,8 +1,8 @@
+// The core's dealings with workers, and its commit.
 #include "coordinator/core.h"
 
 #include <spdlog/spdlog.h>
 
-#include <ctime>
 #include <utility>
 
 #include "common/line_reader.h"
@@ -12,9 +12,9 @@
 namespace dragnet {
 namespace {
 
-constexpr size_t kMaxUnfinishedJobs = 10000;
-constexpr size_t kMaxRequestIdBytes = 128;
-constexpr size_t kMaxOptionsBytes = size_t{2} << 20;
+constexpr size_t kMaxWorkers = 100000;
+// Far more than kUnitsPerThread, since cancellations can be lost along with a stream.
+constexpr size_t kMaxHeldPerThread = 1000;
 constexpr double kTickSeconds = 0.1;
 
 // Each start of a coordinator numbers its units in a range of its own.
@@ -41,123 +41,13 @@ absl::StatusOr<std::unique_ptr<Core>> Core::Open(const Problems& problems, Store
   core->SetTime(now);
   for (const v1::JobStatus& job : jobs) {
     if (IsOver(job.state())) continue;
-    if (const absl::Status resumed = core->ResumeJob(job.id()); !resumed.ok()) {
+    if (const absl::Status resumed = core->Load(job.id()); !resumed.ok()) {
       core->held_[job.id()] = Message(resumed);
       spdlog::warn("job {} is left as it is: {}", job.id(), Message(resumed));
     }
   }
   DRAGNET_RETURN_IF_ERROR(core->Commit().status());
   return core;
-}
-
-RunningJob& Core::Run(StoredJob stored, std::unique_ptr<Job> job) {
-  auto& running = jobs_[stored.status.id()];
-  running = std::make_unique<RunningJob>(
-      RunningJob::Surroundings{scheduler_, store_, directory_, now_, options_.max_record_bytes},
-      std::move(stored), std::move(job));
-  return *running;
-}
-
-absl::Status Core::ResumeJob(JobId id) {
-  DRAGNET_ASSIGN_OR_RETURN(StoredJob stored, store_.LoadJob(id));
-  DRAGNET_ASSIGN_OR_RETURN(auto job, OpenToRun(problems_, stored.status.definition()));
-  absl::Status resumed = Run(std::move(stored), std::move(job)).Resume();
-  if (!resumed.ok()) {
-    scheduler_.RemoveJob(id);
-    jobs_.erase(id);
-  }
-  return resumed;
-}
-
-absl::StatusOr<v1::JobStatus> Core::Submit(const v1::SubmitJobRequest& request) {
-  if (request.request_id().size() > kMaxRequestIdBytes) {
-    return BadInput("request_id is over {} bytes long", kMaxRequestIdBytes);
-  }
-  DRAGNET_ASSIGN_OR_RETURN(const JobId earlier, store_.FindRequest(request.request_id()));
-  if (earlier != 0) return GetJob(earlier);
-  if (request.options().value().size() > kMaxOptionsBytes) {
-    return BadInput("the options are over {} bytes long", kMaxOptionsBytes);
-  }
-  if (!request.simd().empty() && !ParseSimdLevel(request.simd())) {
-    return BadInput("simd must be plain, portable, sse2 or avx2");
-  }
-  if (jobs_.size() >= kMaxUnfinishedJobs) {
-    return Error(absl::StatusCode::kResourceExhausted, "{} jobs are unfinished: wait for some",
-                 jobs_.size());
-  }
-  DRAGNET_ASSIGN_OR_RETURN(const Problem* problem, FindProblem(problems_, request.problem()));
-  DRAGNET_RETURN_IF_ERROR(RefuseUnknownOptions(request.options()));
-  DRAGNET_ASSIGN_OR_RETURN(auto job, problem->Open(request.options()));
-
-  StoredJob stored = {.simd = request.simd()};
-  v1::JobDefinition& definition = *stored.status.mutable_definition();
-  definition.set_problem(problem->name());
-  definition.set_problem_version(problem->version());
-  *definition.mutable_options() = request.options();
-  stored.status.set_title(job->title());
-  stored.status.set_state(v1::JOB_STATE_QUEUED);
-  stored.status.mutable_submitted()->set_seconds(std::time(nullptr));
-  DRAGNET_ASSIGN_OR_RETURN(const JobId id, store_.AddJob(stored, request.request_id()));
-  stored.status.set_id(id);
-  spdlog::info("job {} submitted: {}", id, job->title());
-  Run(std::move(stored), std::move(job)).Start();
-  return GetJob(id);
-}
-
-absl::StatusOr<v1::JobStatus> Core::Continue(JobId id, const google::protobuf::Any& options) {
-  if (auto running = jobs_.extract(id)) {
-    DRAGNET_RETURN_IF_ERROR(running.mapped()->Save());
-    scheduler_.RemoveJob(id);
-  }
-  DRAGNET_ASSIGN_OR_RETURN(StoredJob stored, store_.LoadJob(id));
-  v1::JobStatus& status = stored.status;
-  *status.mutable_definition()->mutable_options() = options;
-  DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRun(problems_, status.definition()));
-  status.set_title(job->title());
-  status.set_state(v1::JOB_STATE_QUEUED);
-  status.clear_answer();
-  status.clear_error();
-  status.clear_resumable();
-  DRAGNET_RETURN_IF_ERROR(store_.SaveDefinition(id, status.definition()));
-  DRAGNET_RETURN_IF_ERROR(store_.SaveStatus(status));
-  held_.erase(id);
-  DRAGNET_RETURN_IF_ERROR(ResumeJob(id));
-  return GetJob(id);
-}
-
-absl::StatusOr<v1::JobStatus> Core::GetJob(JobId id) {
-  if (auto it = jobs_.find(id); it != jobs_.end()) return it->second->status();
-  DRAGNET_ASSIGN_OR_RETURN(StoredJob stored, store_.LoadJob(id));
-  MarkIfHeld(stored.status);
-  return std::move(stored.status);
-}
-
-void Core::MarkIfHeld(v1::JobStatus& status) const {
-  if (auto it = held_.find(status.id()); it != held_.end()) {
-    status.set_state(v1::JOB_STATE_PAUSED);
-    status.set_error(it->second);
-  }
-}
-
-absl::StatusOr<v1::JobStatus> Core::Cancel(JobId id) {
-  if (auto it = jobs_.find(id); it != jobs_.end()) it->second->Cancel();
-  if (held_.erase(id) > 0) {
-    DRAGNET_ASSIGN_OR_RETURN(StoredJob stored, store_.LoadJob(id));
-    stored.status.set_state(v1::JOB_STATE_CANCELLED);
-    DRAGNET_RETURN_IF_ERROR(store_.SaveStatus(stored.status));
-    ++jobs_ended_;
-  }
-  return GetJob(id);
-}
-
-absl::StatusOr<std::vector<v1::JobStatus>> Core::ListJobs() {
-  DRAGNET_ASSIGN_OR_RETURN(std::vector<v1::JobStatus> jobs, store_.ListJobs());
-  for (v1::JobStatus& job : jobs) {
-    if (auto it = jobs_.find(job.id()); it != jobs_.end()) job = it->second->status();
-    job.mutable_definition()->clear_options();
-    MarkIfHeld(job);
-  }
-  return jobs;
 }
 
 std::vector<v1::WorkerStatus> Core::ListWorkers() const {
@@ -167,6 +57,7 @@ std::vector<v1::WorkerStatus> Core::ListWorkers() const {
     v1::WorkerStatus& status = workers.emplace_back(connection.status);
     status.set_units_in_hand(load.units);
     status.set_seconds_since_heard(now_ - load.last_heard);
+    status.set_seconds_connected(now_ - connection.since);
   }
   return workers;
 }
@@ -180,6 +71,13 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
   if (hello.threads() < 1 || hello.threads() > kMaxThreads) {
     return Drop(worker, Refusal(fmt::format("a worker needs 1 to {} threads", kMaxThreads)));
   }
+  if (static_cast<size_t>(hello.held_size()) > kMaxHeldPerThread * hello.threads()) {
+    return Drop(worker, Refusal("the worker claims more units than it can have been given"));
+  }
+  if (workers_.size() >= kMaxWorkers) {
+    return Drop(worker, Refusal(fmt::format("the limit of {} workers is reached", kMaxWorkers)));
+  }
+  workers_[worker].since = now_;
   v1::WorkerStatus& status = workers_[worker].status;
   status.set_name(Printable(hello.name()));
   status.set_threads(hello.threads());
@@ -210,6 +108,9 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
     held.push_back({lease.unit(), job, lease.pass(), {lease.begin(), lease.end()}});
   }
   scheduler_.Join(worker, static_cast<int>(hello.threads()), std::move(abilities), held, now_);
+  for (const auto& [id, job] : jobs_) {
+    if (job->Distrusts(status.name())) scheduler_.Bar(worker, id);
+  }
 }
 
 void Core::Heartbeat(WorkerId worker, const v1::Heartbeat& heartbeat) {
@@ -229,6 +130,8 @@ void Core::Deliver(WorkerId worker, const v1::Result& result) {
     }
     if (*counted) {
       status.set_units_done(status.units_done() + 1);
+      status.set_items_done(status.items_done() + result.finished_end() - result.lease().begin());
+      status.set_nodes(status.nodes() + result.tally().nodes());
       status.set_core_seconds(status.core_seconds() + result.tally().core_seconds());
     }
   }
@@ -255,17 +158,22 @@ absl::StatusOr<std::vector<Outgoing>> Core::Commit() {
       ++it;
       continue;
     }
-    const std::string error = job.status().error();
-    spdlog::info("job {} is over{}{}", it->first, error.empty() ? "" : ": ", error);
-    for (auto& [id, connection] : workers_) {
-      if (connection.jobs_described.erase(it->first) > 0) Send(id).set_job_over(it->first);
-    }
-    ++jobs_ended_;
-    it = jobs_.erase(it);
+    Retire((it++)->first);
   }
   DRAGNET_RETURN_IF_ERROR(store_.Commit());
+  for (JobId id : std::exchange(deleted_, {})) directory_.RemoveJobDirectory(id);
   for (const Action& action : scheduler_.Advance(now_)) Carry(action);
   return std::exchange(outbox_, {});
+}
+
+// The job must have been saved.
+void Core::Retire(JobId job) {
+  const std::string error = jobs_.extract(job).mapped()->status().error();
+  spdlog::info("job {} is over{}{}", job, error.empty() ? "" : ": ", error);
+  for (auto& [id, connection] : workers_) {
+    if (connection.jobs_described.erase(job) > 0) Send(id).set_job_over(job);
+  }
+  ++jobs_ended_;
 }
 
 RunningJob* Core::FindOwner(const v1::Lease& lease) {

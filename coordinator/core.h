@@ -20,9 +20,12 @@
 
 namespace dragnet {
 
+inline constexpr uint64_t kDefaultMaxInputBytes = uint64_t{16} << 30;
+
 struct CoreOptions {
   double lease_seconds = 30;
   uint64_t max_record_bytes = kDefaultMaxRecordBytes;
+  uint64_t max_input_bytes = kDefaultMaxInputBytes;  // uploaded, and not yet taken by a job
 };
 
 // A message for a worker, or with an error the end of its stream.
@@ -41,11 +44,18 @@ class Core {
   // The time of the calls that follow, in seconds on a monotonic clock.
   void SetTime(double now) { now_ = now; }
 
+  // As in jobs.proto.
+  absl::StatusOr<std::string> PutBlock(std::string_view bytes);
   absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitJobRequest& request);
   // Gives a stored job new options and runs it on: see Job::Continues.
   absl::StatusOr<v1::JobStatus> Continue(JobId id, const google::protobuf::Any& options);
   absl::StatusOr<v1::JobStatus> GetJob(JobId id);
   absl::StatusOr<v1::JobStatus> Cancel(JobId id);
+  absl::StatusOr<v1::JobStatus> Pause(JobId id);
+  absl::StatusOr<v1::JobStatus> Resume(JobId id);
+  absl::StatusOr<v1::JobStatus> SetPriority(JobId id, int priority);
+  absl::StatusOr<v1::JobStatus> Delete(JobId id);
+  absl::StatusOr<v1::JobStatus> Repair(const v1::RepairJobRequest& request);
   absl::StatusOr<std::vector<v1::JobStatus>> ListJobs();
   std::vector<v1::WorkerStatus> ListWorkers() const;
 
@@ -67,6 +77,7 @@ class Core {
  private:
   struct Connection {
     v1::WorkerStatus status;
+    double since = 0;
     std::set<JobId> jobs_described;
   };
 
@@ -74,7 +85,9 @@ class Core {
        const CoreOptions& options, uint64_t epoch);
 
   RunningJob& Run(StoredJob stored, std::unique_ptr<Job> job);
-  absl::Status ResumeJob(JobId id);
+  absl::Status Load(JobId id);
+  absl::Status Unload(JobId id);
+  void Retire(JobId job);
   void MarkIfHeld(v1::JobStatus& status) const;
   RunningJob* FindOwner(const v1::Lease& lease);
   void Carry(const Action& action);
@@ -91,6 +104,7 @@ class Core {
   std::map<JobId, std::unique_ptr<RunningJob>> jobs_;
   std::map<JobId, std::string> held_;  // unfinished jobs that cannot run, and why
   std::map<WorkerId, Connection> workers_;
+  std::vector<JobId> deleted_;  // whose directories go once that is committed
   std::vector<Outgoing> outbox_;
   uint64_t jobs_ended_ = 0;
 };

@@ -1,3 +1,4 @@
+// A running job's life: it takes results, tells its planner of them, and ends.
 #include "coordinator/running_job.h"
 
 #include <spdlog/spdlog.h>
@@ -7,32 +8,11 @@
 
 #include "common/hash.h"
 #include "common/line_reader.h"
-#include "common/record_sorter.h"
 #include "common/status.h"
 #include "common/words.h"
+#include "coordinator/result_check.h"
 
 namespace dragnet {
-namespace {
-
-// Leaves room in a 4 MiB message.
-constexpr size_t kMaxRecordBytes = size_t{1} << 20;
-
-Totals TotalsOf(const v1::Tally& tally) {
-  Totals totals = {.records = tally.records(), .example = tally.example(), .nodes = tally.nodes()};
-  std::copy_n(tally.counts().begin(), std::min(tally.counts_size(), kCounters),
-              totals.counts.begin());
-  return totals;
-}
-
-absl::Status Guarded(absl::FunctionRef<absl::Status()> step) {
-  try {
-    return step();
-  } catch (const std::exception& exception) {
-    return Failure("{}", exception.what());
-  }
-}
-
-}  // namespace
 
 std::string Ability(const std::string& problem, uint32_t version) {
   return fmt::format("{}/{}", problem, version);
@@ -48,7 +28,9 @@ RunningJob::RunningJob(const Surroundings& surroundings, StoredJob stored, std::
       planner_(job_->NewPlanner()) {
   status_.mutable_definition()->clear_options();
   around_.scheduler.AddJob(status_.id(),
-                           Ability(definition_.problem(), definition_.problem_version()));
+                           Ability(definition_.problem(), definition_.problem_version()),
+                           status_.priority());
+  around_.scheduler.SetPaused(status_.id(), paused());
 }
 
 void RunningJob::Start() {
@@ -60,14 +42,7 @@ absl::Status RunningJob::Resume() {
   DRAGNET_ASSIGN_OR_RETURN(const std::string snapshot, around_.store.LoadSnapshot(status_.id()));
   DRAGNET_ASSIGN_OR_RETURN(const auto passes, around_.store.LoadOpenPasses(status_.id()));
   for (const auto& [id, pass] : passes) {
-    PassBook book(pass.items);
-    const bool stops = pass.stop_at_first_record;
-    DRAGNET_RETURN_IF_ERROR(around_.store.ReadLedger(status_.id(), id, [&](const auto& entry) {
-      book.Record(entry.items, stops && entry.tally.records() > 0);
-      book.Measure(entry.items.size(), entry.tally.seconds());
-      return absl::OkStatus();
-    }));
-    Track(id, pass, std::move(book));
+    DRAGNET_RETURN_IF_ERROR(Track(id, pass, /*has_ledger=*/true));
   }
   DRAGNET_RETURN_IF_ERROR(Guarded([&] { return planner_->Resume(*this, snapshot); }));
   Plan([] { return absl::OkStatus(); });
@@ -108,7 +83,8 @@ absl::StatusOr<bool> RunningJob::Accept(WorkerId worker, const std::string& work
                                         const v1::Result& result) {
   const v1::Lease& lease = result.lease();
   const Pass& pass = passes_.at(lease.pass()).pass;
-  DRAGNET_RETURN_IF_ERROR(Guarded([&] { return Validate(pass, result); }));
+  if (Distrusts(worker_name)) return false;
+  DRAGNET_RETURN_IF_ERROR(Guarded([&] { return CheckResult(*job_, pass, result, around_.store); }));
   if (!result.error().empty()) {
     TakeError(worker, worker_name, result);
     return false;
@@ -135,46 +111,32 @@ absl::StatusOr<bool> RunningJob::Accept(WorkerId worker, const std::string& work
   return true;
 }
 
-absl::Status RunningJob::Validate(const Pass& pass, const v1::Result& result) {
-  const v1::Lease& lease = result.lease();
-  const v1::Tally& tally = result.tally();
-  const auto is_time = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
-  if (lease.begin() > result.finished_end() || result.finished_end() > lease.end() ||
-      lease.end() > pass.items) {
-    return BadInput("its items are not those of {}", pass.title);
-  }
-  if (tally.counts_size() != kCounters || tally.example().size() > kMaxRecordBytes ||
-      !is_time(tally.seconds()) || !is_time(tally.core_seconds())) {
-    return BadInput("its tally is malformed");
-  }
-  Range allowed = {lease.begin(), result.finished_end()};
-  if (pass.stop_at_first_record && !allowed.empty()) allowed.begin = allowed.end - 1;
-  uint64_t records = 0;
-  DRAGNET_RETURN_IF_ERROR(ForEachRecord(result.records(), [&](uint64_t item, auto record) {
-    if (!allowed.Contains(item)) return BadInput("a record of item {} is out of place", item);
-    if (record.size() > kMaxRecordBytes) return BadInput("a record of item {} is too long", item);
-    allowed.begin = item;
-    if (++records > 1) return absl::OkStatus();
-    const absl::Status check = job_->Check(pass.input, item, record, around_.store);
-    return check.ok() ? check : BadInput("{}, item {}: {}", pass.title, item, Message(check));
-  }));
-  return records == tally.records() ? absl::OkStatus() : BadInput("it miscounts its records");
-}
-
 absl::Status RunningJob::Count(const std::string& worker_name, const v1::Result& result) {
   const PassId pass = result.lease().pass();
-  const Range items = {result.lease().begin(), result.finished_end()};
+  v1::LedgerEntry entry;
+  entry.set_begin(result.lease().begin());
+  entry.set_end(result.finished_end());
+  entry.set_worker(worker_name);
+  *entry.mutable_tally() = result.tally();
   const std::string_view kept =
       passes_.at(pass).pass.transient ? std::string_view() : result.records();
-  DRAGNET_RETURN_IF_ERROR(
-      around_.store.AddResult(status_.id(), pass, {items, worker_name, result.tally()}, kept));
+  DRAGNET_RETURN_IF_ERROR(around_.store.AddResult(status_.id(), pass, entry, kept));
+  return Credit(pass, entry, result.records());
+}
+
+absl::Status RunningJob::Credit(PassId pass, const v1::LedgerEntry& entry,
+                                std::string_view records) {
+  const Range items = {entry.begin(), entry.end()};
   DRAGNET_ASSIGN_OR_RETURN(const bool newcomer,
-                           around_.store.AddContributor(status_.id(), worker_name));
+                           around_.store.AddContributor(status_.id(), entry.worker()));
   status_.set_workers(status_.workers() + newcomer);
   status_.set_units(status_.units() + 1);
-  status_.set_core_seconds(status_.core_seconds() + result.tally().core_seconds());
-  status_.set_record_bytes(status_.record_bytes() + kept.size());
-  return planner_->OnResult(*this, pass, items, TotalsOf(result.tally()), result.records());
+  status_.set_items_done(status_.items_done() + items.size());
+  status_.set_core_seconds(status_.core_seconds() + entry.tally().core_seconds());
+  if (!passes_.at(pass).pass.transient) {
+    status_.set_record_bytes(status_.record_bytes() + records.size());
+  }
+  return planner_->OnResult(*this, pass, items, TotalsOf(entry.tally()), records);
 }
 
 // The fault may be the worker's, such as a lack of memory, so another gets to try.
@@ -191,6 +153,7 @@ void RunningJob::TakeError(WorkerId worker, const std::string& worker_name,
 }
 
 void RunningJob::Tick() {
+  if (paused()) return;
   Plan([&] { return planner_->OnTick(*this); });
 }
 
@@ -207,7 +170,11 @@ void RunningJob::Plan(absl::FunctionRef<absl::Status()> step) {
 }
 
 absl::Status RunningJob::CompletePasses() {
-  while (!complete_.empty()) {
+  while (!complete_.empty() || !adopted_.empty()) {
+    if (!adopted_.empty()) {
+      DRAGNET_RETURN_IF_ERROR(Replay(adopted_.extract(adopted_.begin()).value()));
+      continue;
+    }
     const auto [pass, wanted] = *complete_.begin();
     DRAGNET_ASSIGN_OR_RETURN(const Totals totals, AddUpLedger(pass, wanted));
     DRAGNET_RETURN_IF_ERROR(Retire(pass, ""));
@@ -216,21 +183,54 @@ absl::Status RunningJob::CompletePasses() {
   return absl::OkStatus();
 }
 
+// Tells the planner of the results that a pass kept through a repair.
+absl::Status RunningJob::Replay(PassId pass) {
+  return around_.store.ReadLedger(status_.id(), pass, true, [&](const auto& entry) {
+    if (!passes_.contains(pass)) return absl::OkStatus();
+    return Credit(pass, entry, entry.records());
+  });
+}
+
 // Totals come from the stored ledger alone, which must tile the pass. This does not trust the
 // scheduler, so a fault there can fail a job but cannot change its answer.
 absl::StatusOr<Totals> RunningJob::AddUpLedger(PassId pass, uint64_t wanted) {
   Totals totals;
   uint64_t next = 0;
   const auto torn = [&] { return Failure("the ledger of pass {} breaks at item {}", pass, next); };
-  DRAGNET_RETURN_IF_ERROR(around_.store.ReadLedger(status_.id(), pass, [&](const auto& entry) {
-    if (entry.items.begin >= wanted) return absl::OkStatus();
-    if (entry.items.begin != next) return torn();
-    next = entry.items.end;
-    return totals.Add(TotalsOf(entry.tally)) ? absl::OkStatus()
-                                             : Failure("a count does not fit in 64 bits");
-  }));
+  DRAGNET_RETURN_IF_ERROR(
+      around_.store.ReadLedger(status_.id(), pass, false, [&](const auto& entry) {
+        if (entry.begin() >= wanted) return absl::OkStatus();
+        if (entry.begin() != next) return torn();
+        next = entry.end();
+        return totals.Add(TotalsOf(entry.tally())) ? absl::OkStatus()
+                                                   : Failure("a count does not fit in 64 bits");
+      }));
   if (next != wanted) return torn();
   return totals;
+}
+
+void RunningJob::SetPaused(bool pause) {
+  if (over() || pause == paused()) return;
+  status_.set_seconds(seconds());
+  running_since_.reset();
+  status_.set_state(pause                  ? v1::JOB_STATE_PAUSED
+                    : status_.units() == 0 ? v1::JOB_STATE_QUEUED
+                                           : v1::JOB_STATE_RUNNING);
+  changed_ = true;
+  around_.scheduler.SetPaused(status_.id(), pause);
+}
+
+void RunningJob::SetPriority(int priority) {
+  if (over()) return;
+  status_.set_priority(priority);
+  changed_ = true;
+  around_.scheduler.SetPriority(status_.id(), priority);
+}
+
+bool RunningJob::Distrusts(const std::string& worker_name) const {
+  return std::ranges::any_of(status_.repairs(), [&](const v1::Repair& repair) {
+    return std::ranges::count(repair.workers(), worker_name) > 0;
+  });
 }
 
 void RunningJob::Cancel() { End(v1::JOB_STATE_CANCELLED); }
@@ -264,6 +264,7 @@ void RunningJob::End(v1::JobState state) {
   around_.scheduler.RemoveJob(status_.id());
   passes_.clear();
   complete_.clear();
+  adopted_.clear();
 }
 
 absl::Status RunningJob::Save() {
@@ -295,102 +296,30 @@ v1::JobStatus RunningJob::status() const {
   status.set_progress(std::isfinite(progress.fraction) ? std::clamp(progress.fraction, 0.0, 1.0)
                                                        : 0);
   status.set_stage(progress.stage);
-  if (progress.seconds_left) status.set_seconds_left(*progress.seconds_left);
+  if (progress.seconds_left && !paused()) status.set_seconds_left(*progress.seconds_left);
+  if (progress.so_far != nullptr) status.mutable_so_far()->PackFrom(*progress.so_far);
   status.set_seconds(seconds());
   return status;
 }
 
-void RunningJob::Track(PassId id, const Pass& pass, PassBook book) {
+absl::Status RunningJob::Track(PassId id, const Pass& pass, bool has_ledger) {
+  PassBook book(pass.items);
+  if (has_ledger) {
+    DRAGNET_RETURN_IF_ERROR(
+        around_.store.ReadLedger(status_.id(), id, false, [&](const auto& entry) {
+          book.Record({entry.begin(), entry.end()},
+                      pass.stop_at_first_record && entry.tally().records() > 0);
+          book.Measure(entry.end() - entry.begin(), entry.tally().seconds());
+          return absl::OkStatus();
+        }));
+  }
   passes_[id] = {pass, Sha256({definition_hash_, fmt::format("{} ", pass.items), pass.input})};
   if (book.complete()) {
     complete_[id] = book.wanted();
   } else {
     around_.scheduler.OpenPass(status_.id(), id, std::move(book));
   }
-}
-
-absl::StatusOr<Block> RunningJob::GetBlock(const std::string& name) {
-  return around_.store.GetBlock(name);
-}
-
-absl::StatusOr<std::string> RunningJob::PutBlock(std::string_view bytes) {
-  return around_.store.PutBlock(bytes);
-}
-
-absl::StatusOr<PassId> RunningJob::OpenPass(const Pass& pass) {
-  if (over()) return Failure("the planner opened a pass after finishing");
-  if (pass.items > kMaxItems || pass.input.size() > kMaxPassInputBytes) {
-    return Failure("{} has too many items or too large an input", pass.title);
-  }
-  DRAGNET_ASSIGN_OR_RETURN(const PassId id, around_.store.AddPass(status_.id(), pass));
-  changed_ = true;
-  Track(id, pass, PassBook(pass.items));
-  return id;
-}
-
-absl::Status RunningJob::ClosePass(PassId pass, std::string_view reason) {
-  return passes_.contains(pass) ? Retire(pass, reason) : absl::OkStatus();
-}
-
-// `reason` is kept only for a pass that is not complete.
-absl::Status RunningJob::Retire(PassId pass, std::string_view reason) {
-  const bool transient = passes_.extract(pass).mapped().pass.transient;
-  const auto complete = complete_.extract(pass);
-  changed_ = true;
-  around_.scheduler.ClosePass(status_.id(), pass);
-  if (transient) return around_.store.DeletePass(status_.id(), pass);
-  if (complete) return around_.store.CompletePass(status_.id(), pass, complete.mapped());
-  return around_.store.ClosePass(status_.id(), pass, reason);
-}
-
-absl::Status RunningJob::ReadRecords(PassId pass, RecordVisitor visit) {
-  RecordCursor cursor = {.pass = pass, .last_pass = pass, .output_only = false};
-  for (;;) {
-    DRAGNET_ASSIGN_OR_RETURN(const std::string page,
-                             around_.store.ReadRecords(status_.id(), cursor));
-    if (page.empty()) return absl::OkStatus();
-    DRAGNET_RETURN_IF_ERROR(ForEachRecord(page, visit));
-  }
-}
-
-absl::Status RunningJob::ReadSortedRecords(PassId pass, RecordVisitor visit) {
-  RecordSorter sorter(around_.directory.spill_directory());
-  DRAGNET_RETURN_IF_ERROR(
-      ReadRecords(pass, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
-  return sorter.Finish(visit);
-}
-
-absl::Status RunningJob::Emit(std::string_view record) { return StoreEmitted(record, true); }
-
-absl::Status RunningJob::EmitAside(std::string_view record) { return StoreEmitted(record, false); }
-
-absl::Status RunningJob::StoreEmitted(std::string_view record, bool output) {
-  if (record.size() > kMaxRecordBytes) return Failure("the planner emitted too long a record");
-  changed_ = true;
-  status_.set_record_bytes(status_.record_bytes() + record.size());
-  return around_.store.Emit(status_.id(), record, output);
-}
-
-absl::Status RunningJob::Finish(const google::protobuf::Message& answer) {
-  if (over()) return absl::OkStatus();
-  while (!passes_.empty()) {
-    DRAGNET_RETURN_IF_ERROR(ClosePass(passes_.begin()->first, "the job has its answer"));
-  }
-  End(v1::JOB_STATE_DONE);
-  status_.mutable_answer()->PackFrom(answer);
-  status_.set_progress(1);
-  status_.clear_stage();
   return absl::OkStatus();
-}
-
-double RunningJob::seconds() const {
-  return status_.seconds() + (running_since_ ? around_.now - *running_since_ : 0);
-}
-
-int RunningJob::threads() const { return around_.scheduler.threads(); }
-
-absl::StatusOr<std::filesystem::path> RunningJob::Directory() {
-  return around_.directory.JobDirectory(status_.id());
 }
 
 }  // namespace dragnet

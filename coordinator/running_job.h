@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "common/jobs_api.h"
@@ -11,6 +12,7 @@
 #include "coordinator/scheduler.h"
 #include "coordinator/state_directory.h"
 #include "coordinator/store.h"
+#include "dragnet/v1/worker.pb.h"
 
 namespace dragnet {
 
@@ -49,6 +51,8 @@ class RunningJob : private PlannerHost {
   absl::StatusOr<bool> Accept(WorkerId worker, const std::string& worker_name,
                               const v1::Result& result);
   void Tick();
+  void SetPaused(bool pause);
+  void SetPriority(int priority);
   void Cancel();
   void Fail(const absl::Status& cause);
   void FailForKilling(const Unit& unit);
@@ -57,6 +61,9 @@ class RunningJob : private PlannerHost {
   absl::Status Save();
 
   v1::JobStatus status() const;
+  // Whether a repair has discarded the results of a worker of this name.
+  bool Distrusts(const std::string& worker_name) const;
+  bool paused() const { return status_.state() == v1::JOB_STATE_PAUSED; }
   bool over() const { return IsOver(status_.state()); }
 
  private:
@@ -80,9 +87,10 @@ class RunningJob : private PlannerHost {
   int threads() const override;
   absl::StatusOr<std::filesystem::path> Directory() override;
 
-  void Track(PassId id, const Pass& pass, PassBook book);
-  absl::Status Validate(const Pass& pass, const v1::Result& result);
+  absl::Status Track(PassId id, const Pass& pass, bool has_ledger);
   absl::Status Count(const std::string& worker_name, const v1::Result& result);
+  absl::Status Credit(PassId pass, const v1::LedgerEntry& entry, std::string_view records);
+  absl::Status Replay(PassId pass);
   absl::Status CompletePasses();
   absl::StatusOr<Totals> AddUpLedger(PassId pass, uint64_t wanted);
   absl::Status Retire(PassId pass, std::string_view reason);
@@ -103,6 +111,7 @@ class RunningJob : private PlannerHost {
   std::unique_ptr<Planner> planner_;
   std::map<PassId, OpenPassInfo> passes_;
   std::map<PassId, uint64_t> complete_;  // passes that the planner has yet to hear of: wanted items
+  std::set<PassId> adopted_;             // passes whose earlier results it has yet to hear of
   std::optional<double> running_since_;  // status_.seconds() is the time before that
   bool changed_ = false;
   absl::Status disk_fault_;  // makes Save fail, so that the commit is abandoned

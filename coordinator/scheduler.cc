@@ -6,9 +6,30 @@
 
 namespace dragnet {
 
-void Scheduler::AddJob(JobId job, const std::string& ability) {
+void Scheduler::AddJob(JobId job, const std::string& ability, int priority) {
   jobs_[job].ability = ability;
-  // The newcomer should not wait for the long units of older jobs.
+  SetPriority(job, priority);
+}
+
+void Scheduler::SetPriority(JobId job, int priority) {
+  jobs_.at(job).priority = priority;
+  RecallLongUnits();
+}
+
+void Scheduler::SetPaused(JobId job, bool paused) {
+  if (std::exchange(jobs_.at(job).paused, paused) == paused) return;
+  if (!paused) {
+    --paused_jobs_;
+    return RecallLongUnits();
+  }
+  ++paused_jobs_;
+  for (auto& [id, lease] : leases_) {
+    if (lease.unit.job == job) Recall(lease);
+  }
+}
+
+// A job that now has a claim to workers should not wait for the long units of others.
+void Scheduler::RecallLongUnits() {
   constexpr double kTolerableWait = 0.25;
   for (auto& [id, lease] : leases_) {
     if (lease.budget > kTolerableWait) Recall(lease);
@@ -19,6 +40,8 @@ void Scheduler::RemoveJob(JobId job) {
   auto it = jobs_.find(job);
   if (it == jobs_.end()) return;
   while (!it->second.passes.empty()) ClosePass(job, it->second.passes.begin()->first);
+  for (auto& [id, worker] : workers_) worker.barred.erase(job);
+  paused_jobs_ -= it->second.paused;
   jobs_.erase(it);
 }
 
@@ -149,7 +172,7 @@ std::vector<Action> Scheduler::Advance(double now) {
   // Every thread gets a unit before any gets a second.
   for (size_t depth = 1; depth <= kUnitsPerThread; ++depth) Dispatch(depth);
   for (const auto& [id, job] : jobs_) {
-    if (job.ready.empty()) ShareTail(id);
+    if (job.ready.empty() && !job.paused) ShareTail(id);
   }
   return std::exchange(actions_, {});
 }

@@ -71,7 +71,11 @@ class Scheduler {
   explicit Scheduler(const Options& options) : options_(options), next_unit_(options.first_unit) {}
 
   // Only a worker that has `ability` gets the job's units.
-  void AddJob(JobId job, const std::string& ability);
+  void AddJob(JobId job, const std::string& ability, int priority = 0);
+  // Workers go to the highest priority that has items pending.
+  void SetPriority(JobId job, int priority);
+  // A paused job's units are recalled, and it gets no more. Its results still count.
+  void SetPaused(JobId job, bool paused);
   void RemoveJob(JobId job);
   // The book must not be complete.
   void OpenPass(JobId job, PassId pass, PassBook book);
@@ -133,6 +137,10 @@ class Scheduler {
     std::set<PassId> ready;  // those with items pending
     double service = 0;      // thread-seconds used or promised; the job with least goes next
     std::optional<double> started;
+    int priority = 0;
+    bool paused = false;
+
+    bool has_work() const { return !paused && !ready.empty(); }
   };
 
   // scheduler.cc: the accounts.
@@ -143,11 +151,13 @@ class Scheduler {
   void CancelLease(UnitId unit);
   void MarkRunning(Worker& worker);
   void ExpireLeases();
+  void RecallLongUnits();
 
   // scheduler_dispatch.cc: the policy.
   bool CanRun(const Worker& worker, JobId job) const;
   void Dispatch(size_t units_per_thread);
   bool AssignTo(WorkerId id, const Worker& worker);
+  double Budget(const JobState& job) const;
   uint64_t UnitSize(const JobState& job, const PassBook& book, double budget) const;
   void ShareTail(JobId job);
   void Recall(Lease& lease);
@@ -159,6 +169,7 @@ class Scheduler {
   double next_expiry_check_ = 0;
   double fair_clock_ = 0;  // the service of the job last chosen
   int threads_ = 0;
+  size_t paused_jobs_ = 0;
   std::map<JobId, JobState> jobs_;
   std::map<WorkerId, Worker> workers_;
   std::set<WorkerId> hungry_;  // those with room for a unit

@@ -7,11 +7,13 @@
 namespace dragnet {
 namespace {
 
-// A unit's budget is a tenth of its job's age, within these bounds: a young job reports often, and
-// an old one keeps its ledger small. Jobs that share workers take shorter turns.
+// In seconds.
 constexpr double kLeastBudget = 0.05;
-constexpr double kMostBudget = 5;
 constexpr double kMostSharedBudget = 0.5;
+constexpr double kMostBudget = 5;
+constexpr double kMostBudgetWhenOld = 60;
+
+constexpr double kMostUnitsPerSecond = 4000;
 
 // A unit shorter than this costs more in messages than splitting it can save.
 constexpr double kLeastUnitSeconds = 0.01;
@@ -24,7 +26,7 @@ bool Scheduler::CanRun(const Worker& worker, JobId job) const {
 
 void Scheduler::Dispatch(size_t units_per_thread) {
   const auto any_ready = [this] {
-    return std::ranges::any_of(jobs_, [](const auto& job) { return !job.second.ready.empty(); });
+    return std::ranges::any_of(jobs_, [](const auto& job) { return job.second.has_work(); });
   };
   // One unit to each worker in turn, so that a small pass is spread over machines.
   for (bool assigned = true; assigned;) {
@@ -43,18 +45,20 @@ bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
   auto chosen = jobs_.end();
   for (auto it = jobs_.begin(); it != jobs_.end(); ++it) {
     JobState& job = it->second;
-    if (job.ready.empty() || !CanRun(worker, it->first)) continue;
+    if (!job.has_work() || !CanRun(worker, it->first)) continue;
     // A job that is new, or had nothing to run, does not get to make up for it.
     job.service = std::max(job.service, fair_clock_ - kMostSharedBudget * threads_);
-    if (chosen == jobs_.end() || job.service < chosen->second.service) chosen = it;
+    if (chosen == jobs_.end() || std::pair(-job.priority, job.service) <
+                                     std::pair(-chosen->second.priority, chosen->second.service)) {
+      chosen = it;
+    }
   }
   if (chosen == jobs_.end()) return false;
 
   JobState& job = chosen->second;
   fair_clock_ = job.service;
   if (!job.started) job.started = now_;
-  const double budget = std::clamp((now_ - *job.started) / 10, kLeastBudget,
-                                   jobs_.size() > 1 ? kMostSharedBudget : kMostBudget);
+  const double budget = Budget(job);
   const PassId pass = *job.ready.begin();
   PassBook& book = job.passes.at(pass).book;
   const PassBook::Portion portion = book.Take(UnitSize(job, book, budget));
@@ -64,6 +68,17 @@ bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
       {.unit = unit, .worker = id, .strikes = portion.strikes, .alone = alone, .budget = budget});
   actions_.push_back({Action::Kind::kAssign, id, unit, budget, alone});
   return true;
+}
+
+// A young job reports often, and an old one keeps its ledger small. Jobs that share workers take
+// short turns, unless there are so many threads that their results would swamp the coordinator.
+double Scheduler::Budget(const JobState& job) const {
+  const double age = now_ - *job.started;
+  const double least = std::max(kLeastBudget, threads_ / kMostUnitsPerSecond);
+  const double most = jobs_.size() - paused_jobs_ > 1
+                          ? kMostSharedBudget
+                          : std::clamp(age / 1000, kMostBudget, kMostBudgetWhenOld);
+  return std::max(least, std::min(age / 10, most));
 }
 
 uint64_t Scheduler::UnitSize(const JobState& job, const PassBook& book, double budget) const {

@@ -1,6 +1,9 @@
 #include "coordinator/sqlite.h"
 
+#include <absl/strings/str_replace.h>
 #include <sqlite3.h>
+
+#include <filesystem>
 
 #include "common/status.h"
 
@@ -16,10 +19,31 @@ std::string_view Database::Row::Bytes(int column) const {
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& path) {
-  std::unique_ptr<Database> database(new Database(path.empty() ? "the temporary state" : path));
-  constexpr int kFlags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-  if (sqlite3_open_v2(path.c_str(), &database->handle_, kFlags, nullptr) != SQLITE_OK) {
+  return Open(path, path.empty() ? "the temporary state" : path,
+              SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::OpenToRead(const std::string& path) {
+  // Even a reader would create the log, unless told that the file cannot change.
+  std::error_code absent;
+  const bool has_log = std::filesystem::file_size(path + "-wal", absent) > 0 && !absent;
+  const std::string escaped = absl::StrReplaceAll(path, {{"%", "%25"}, {"?", "%3f"}, {"#", "%23"}});
+  return Open(fmt::format("file://{}?{}", escaped, has_log ? "vfs=unix-none" : "immutable=1"), path,
+              SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& path,
+                                                         const std::string& name, int flags) {
+  std::unique_ptr<Database> database(new Database(name));
+  if (sqlite3_open_v2(path.c_str(), &database->handle_, flags | SQLITE_OPEN_NOMUTEX, nullptr) !=
+      SQLITE_OK) {
     return database->LastError();
+  }
+  database->CheckpointOnClose(false);
+  // A referee opens other people's files, whose schema should get to run nothing.
+  for (int feature : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW,
+                      SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
+    sqlite3_db_config(database->handle_, feature, 0, nullptr);
   }
   return database;
 }
@@ -76,6 +100,19 @@ absl::StatusOr<uint64_t> Database::QueryInteger(const char* sql,
 }
 
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_) == 0; }
+
+void Database::CheckpointOnClose(bool checkpoint) {
+  sqlite3_db_config(handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, checkpoint ? 0 : 1, nullptr);
+}
+
+absl::Status Database::CopyTo(Database& copy) {
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle_, "main", handle_, "main");
+  if (backup == nullptr) return copy.LastError();
+  const int code = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (code == SQLITE_DONE) return absl::OkStatus();
+  return Failure("cannot copy {} to {}: {}", name_, copy.name_, sqlite3_errstr(code));
+}
 
 absl::Status Database::LastError() const {
   absl::StatusCode code = absl::StatusCode::kInternal;

@@ -37,6 +37,8 @@ class Database {
 
   // An empty path gives a private database on disk that vanishes with the process.
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& path);
+  // Changes no file and takes no lock: the caller must keep the writer from checkpointing.
+  static absl::StatusOr<std::unique_ptr<Database>> OpenToRead(const std::string& path);
   Database(const Database&) = delete;
   Database& operator=(const Database&) = delete;
   ~Database();
@@ -51,10 +53,15 @@ class Database {
   absl::StatusOr<uint64_t> QueryInteger(const char* sql, std::initializer_list<Value> values = {});
 
   bool in_transaction() const;
+  // Whether closing folds the write-ahead log into the database. At first it does not.
+  void CheckpointOnClose(bool checkpoint);
+  absl::Status CopyTo(Database& copy);
 
  private:
   explicit Database(std::string name) : name_(std::move(name)) {}
 
+  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& path,
+                                                        const std::string& name, int flags);
   absl::Status LastError() const;
 
   std::string name_;

@@ -41,7 +41,8 @@ absl::StatusOr<std::unique_ptr<StateDirectory>> StateDirectory::Open(
   }
   if (flock(directory->lock_, LOCK_EX | LOCK_NB) != 0) {
     return errno == EWOULDBLOCK
-               ? Failure("{} is in use by another dragnet process", path.string())
+               ? Error(absl::StatusCode::kAlreadyExists, "{} is in use by another dragnet process",
+                       path.string())
                : Failure("cannot lock {}: {}", path.string(), std::strerror(errno));
   }
   return directory;
@@ -54,7 +55,7 @@ StateDirectory::~StateDirectory() {
 }
 
 std::string StateDirectory::database_path() const {
-  return temporary() ? "" : (path_ / "dragnet.db").string();
+  return temporary() ? "" : (path_ / kDatabaseName).string();
 }
 
 std::filesystem::path StateDirectory::spill_directory() const {
@@ -65,12 +66,17 @@ absl::StatusOr<std::filesystem::path> StateDirectory::JobDirectory(uint64_t job)
   if (temporary() && scratch_.empty()) {
     DRAGNET_ASSIGN_OR_RETURN(scratch_, MakePrivateDirectory());
   }
-  const std::filesystem::path path =
-      (temporary() ? scratch_ : path_) / "jobs" / std::to_string(job);
+  const std::filesystem::path path = JobsRoot() / std::to_string(job);
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) return Failure("cannot make {}: {}", path.string(), error.message());
   return path;
+}
+
+void StateDirectory::RemoveJobDirectory(uint64_t job) {
+  if (temporary() && scratch_.empty()) return;
+  std::error_code ignored;
+  std::filesystem::remove_all(JobsRoot() / std::to_string(job), ignored);
 }
 
 }  // namespace dragnet

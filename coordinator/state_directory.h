@@ -8,6 +8,10 @@
 
 namespace dragnet {
 
+inline constexpr const char* kDatabaseName = "dragnet.db";
+inline constexpr const char* kKeysName = "keys.json";
+inline constexpr const char* kJobsName = "jobs";
+
 // Makes a new directory under TMPDIR that only its owner can enter. A socket's path must be short
 // and plain, so for one it falls back on /tmp.
 absl::StatusOr<std::filesystem::path> MakePrivateDirectory(bool for_socket = false);
@@ -16,7 +20,8 @@ absl::StatusOr<std::filesystem::path> MakePrivateDirectory(bool for_socket = fal
 class StateDirectory {
  public:
   // Creates the directory if need be. With an empty path the state is temporary: it goes when this
-  // object does, and a directory is made only if a planner asks for one.
+  // object does, and a directory is made only if a planner asks for one. AlreadyExists if
+  // another process has it.
   static absl::StatusOr<std::unique_ptr<StateDirectory>> Open(const std::filesystem::path& path);
   StateDirectory(const StateDirectory&) = delete;
   StateDirectory& operator=(const StateDirectory&) = delete;
@@ -27,9 +32,12 @@ class StateDirectory {
   std::string database_path() const;
   std::filesystem::path spill_directory() const;
   absl::StatusOr<std::filesystem::path> JobDirectory(uint64_t job);
+  void RemoveJobDirectory(uint64_t job);
 
  private:
   StateDirectory() = default;
+
+  std::filesystem::path JobsRoot() const { return (temporary() ? scratch_ : path_) / kJobsName; }
 
   std::filesystem::path path_;
   std::filesystem::path scratch_;

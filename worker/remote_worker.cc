@@ -72,22 +72,35 @@ class RemoteWorker : private BlockReader {
     std::string last_complaint;
     do {
       const absl::Status status = Connect();
+      NoteRejection(status);
       if (leaving_.HasBeenNotified() || !refusal_.ok()) return;
       if (Message(status) != last_complaint) spdlog::warn("{}; still trying", Message(status));
       last_complaint = Message(status);
     } while (!leaving_.WaitForNotificationWithTimeout(kRetryPause));
   }
 
+  // An access file that does not fit may be about to be replaced, so this gives up only if it stays
+  // the same: soon for a new worker, whose user is watching.
+  void NoteRejection(const absl::Status& status) {
+    if (!absl::IsUnauthenticated(status) && !absl::IsPermissionDenied(status)) {
+      return rejected_since_.reset();
+    }
+    if (!rejected_since_) rejected_since_ = MonotonicSeconds();
+    if (MonotonicSeconds() - *rejected_since_ > (welcomed_ ? 300 : 2)) refusal_ = status;
+  }
+
   // Returns why it could not connect, or why the connection ended.
   absl::Status Connect() {
-    DRAGNET_ASSIGN_OR_RETURN(const Address address, endpoint_.Resolve());
-    if (address.ToString() != dialled_) {
-      dialled_ = address.ToString();
-      channel_ = Dial(address);
+    DRAGNET_ASSIGN_OR_RETURN(const Access access, endpoint_.Resolve());
+    if (channel_ == nullptr || access != access_) {
+      access_ = access;
+      dialled_ = access.address.ToString();
+      channel_ = Dial(access);
+      rejected_since_.reset();
     }
     if (!channel_->WaitForConnected(std::chrono::system_clock::now() +
                                     std::chrono::milliseconds(500))) {
-      return Failure("cannot reach the coordinator at {}", dialled_);
+      return ExplainNoConnection(channel_, access);
     }
     grpc::ClientContext context;
     const auto outbox = std::make_shared<Outbox>();
@@ -112,10 +125,14 @@ class RemoteWorker : private BlockReader {
       outbox->Close();
       writer.join();
     }
-    context.TryCancel();
-    stream->Finish();
+    if (!refusal_.ok()) context.TryCancel();
+    const absl::Status ending = FromRpc(stream->Finish());
     const absl::MutexLock lock(&mutex_);
     context_ = nullptr;
+    if (absl::IsUnauthenticated(ending) || absl::IsPermissionDenied(ending)) {
+      return Error(ending.code(), "the coordinator at {} refused this worker: {}", dialled_,
+                   Message(ending));
+    }
     return Failure("lost the coordinator at {}", dialled_);
   }
 
@@ -125,6 +142,7 @@ class RemoteWorker : private BlockReader {
       refusal_ = Failure("the coordinator at {} refused this worker: {}", dialled_,
                          Printable(message.refusal(), 2000));
     } else if (message.has_welcome()) {
+      welcomed_ = true;
       spdlog::info("working for the coordinator at {}", dialled_);
       for (const std::string& warning : message.welcome().warnings()) {
         spdlog::warn("{}", Printable(warning, 2000));
@@ -182,7 +200,10 @@ class RemoteWorker : private BlockReader {
   absl::Notification leaving_;
 
   // For the connection's thread, until it is joined.
+  Access access_;
   std::string dialled_;
+  bool welcomed_ = false;
+  std::optional<double> rejected_since_;
   std::shared_ptr<grpc::Channel> channel_;
   absl::Status refusal_;
 

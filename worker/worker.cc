@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "common/clock.h"
+#include "common/endpoint.h"
 #include "common/line_reader.h"
 #include "common/protocol.h"
 #include "common/status.h"
@@ -65,11 +65,7 @@ Worker::Worker(Problems problems, WorkerOptions options, BlockReader& blocks)
       options_(std::move(options)),
       blocks_(blocks),
       last_busy_(MonotonicSeconds()) {
-  if (options_.name.empty()) {
-    std::array<char, 256> host = {};
-    gethostname(host.data(), host.size() - 1);
-    options_.name = fmt::format("{}:{}", host.data(), getpid());
-  }
+  if (options_.name.empty()) options_.name = fmt::format("{}:{}", HostName(), getpid());
   options_.threads = std::min(options_.threads, omp_get_thread_limit());
   // One parallel region for the worker's whole life. Its threads take whole units, so a slow item
   // holds up no other thread, and they sleep on a lock, not in OpenMP's spinning barrier.

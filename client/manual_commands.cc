@@ -1,0 +1,7 @@
+#include "client/manual_commands.h"
+
+namespace dragnet {
+
+void AddManualCommands(BuiltinCommand& /*root*/, const Problems& /*problems*/) {}
+
+}  // namespace dragnet

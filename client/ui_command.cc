@@ -1,0 +1,7 @@
+#include "client/ui_command.h"
+
+namespace dragnet {
+
+void AddUiCommand(BuiltinCommand& /*root*/, const Problems& /*problems*/) {}
+
+}  // namespace dragnet

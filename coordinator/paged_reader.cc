@@ -1,0 +1,128 @@
+#include "coordinator/paged_reader.h"
+
+#include "common/protocol.h"
+#include "common/record_sorter.h"
+#include "common/status.h"
+
+namespace dragnet {
+namespace {
+
+// Gathers records into messages of about a megabyte.
+class Batcher {
+ public:
+  Batcher(const Presenter& presenter, bool raw, JobsApi::BatchVisitor visit)
+      : presenter_(presenter), raw_(raw), visit_(visit) {}
+
+  absl::Status Add(std::string_view record) {
+    std::string& added = raw_ ? *batch_.add_records() : *batch_.add_lines();
+    added = raw_ ? std::string(record) : presenter_.RecordLine(record);
+    bytes_ += added.size() + 4;
+    return bytes_ < (size_t{1} << 20) ? absl::OkStatus() : Flush();
+  }
+
+  absl::Status Flush() {
+    absl::Status status = visit_(batch_);
+    batch_.Clear();
+    bytes_ = 0;
+    return status;
+  }
+
+ private:
+  const Presenter& presenter_;
+  bool raw_;
+  JobsApi::BatchVisitor visit_;
+  v1::ResultBatch batch_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace
+
+// Until `fetch` returns an empty page.
+template <typename Fetch, typename Visit>
+absl::Status PagedReader::ReadPages(const v1::JobStatus& job, Fetch fetch, Visit visit) {
+  for (;;) {
+    typename std::invoke_result_t<Fetch, Store&>::value_type page;
+    DRAGNET_RETURN_IF_ERROR(borrow_([&](Store& store) -> absl::Status {
+      DRAGNET_ASSIGN_OR_RETURN(page, fetch(store));
+      return absl::OkStatus();
+    }));
+    if (page.empty()) break;
+    DRAGNET_RETURN_IF_ERROR(visit(page));
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus now, jobs_.GetJob(job.id()));
+  if (now.repairs_size() == job.repairs_size()) return absl::OkStatus();
+  return Error(absl::StatusCode::kAborted, "job {} was repaired while it was being read", job.id());
+}
+
+absl::Status PagedReader::ReadResults(const v1::ReadResultsRequest& request,
+                                      JobReader::BatchVisitor visit) {
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, jobs_.GetJob(request.id()));
+  if (status.state() != v1::JOB_STATE_DONE && !request.partial()) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "job {} is not done; --partial reads what it has", request.id());
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
+  if (!job->keeps_output()) {
+    return BadInput(
+        "job {} kept no results to read: it has only an answer, or ran with --count-only",
+        request.id());
+  }
+  Batcher batcher(*job, request.raw(), visit);
+  const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
+  RecordCursor cursor = {.item = std::min(request.emitted_after(), kMaxItems)};
+  const auto fetch = [&](Store& store) { return store.ReadRecords(request.id(), cursor); };
+
+  if (request.has_emitted_after() || job->output_order() == OutputOrder::kByItem) {
+    if (request.has_emitted_after()) {
+      cursor.last_pass = 0;
+      cursor.output_only = false;
+    }
+    DRAGNET_RETURN_IF_ERROR(
+        ReadPages(status, fetch, [&](const auto& page) { return ForEachRecord(page, send); }));
+    return batcher.Flush();
+  }
+  RecordSorter sorter(spill_directory_);
+  DRAGNET_RETURN_IF_ERROR(ReadPages(status, fetch, [&](const auto& page) {
+    DRAGNET_RETURN_IF_ERROR(batcher.Flush());
+    return ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); });
+  }));
+  DRAGNET_RETURN_IF_ERROR(sorter.Finish(send));
+  return batcher.Flush();
+}
+
+absl::Status PagedReader::ReadPasses(const v1::ReadPassesRequest& request,
+                                     JobReader::PassVisitor visit) {
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, jobs_.GetJob(request.id()));
+  PassId after = 0;
+  return ReadPages(
+      status,
+      [&](Store& store) { return store.ReadPasses(request.id(), after, !request.without_input()); },
+      [&](const auto& passes) {
+        for (const v1::PassStatus& pass : passes) DRAGNET_RETURN_IF_ERROR(visit(pass));
+        after = passes.back().id();
+        return absl::OkStatus();
+      });
+}
+
+absl::Status PagedReader::ReadLedger(const v1::ReadLedgerRequest& request,
+                                     JobReader::EntryVisitor visit) {
+  constexpr uint32_t kMaxSample = 65536;
+  if (request.sample() > kMaxSample || (request.sample() > 0 && request.with_records())) {
+    return BadInput("a sample is of at most {} items, and has no records", kMaxSample);
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, jobs_.GetJob(request.id()));
+  uint64_t from = 0;
+  const auto fetch = [&](Store& store) {
+    if (request.sample() == 0) {
+      return store.ReadLedgerPage(request.id(), request.pass(), from, request.with_records());
+    }
+    return store.SampleLedger(request.id(), request.pass(), from == 0 ? request.sample() : 0);
+  };
+  return ReadPages(status, fetch, [&](const auto& entries) {
+    for (const v1::LedgerEntry& entry : entries) DRAGNET_RETURN_IF_ERROR(visit(entry));
+    from = entries.back().begin() + 1;
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace dragnet

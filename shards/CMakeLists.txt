@@ -1,0 +1,1 @@
+add_library(dragnet_shards INTERFACE)
