@@ -8,6 +8,7 @@
 #include <cmath>
 #include <iostream>
 #include <list>
+#include <map>
 
 #include "client/search.h"
 #include "client/terminal.h"
@@ -25,6 +26,8 @@ constexpr const char* kRootExamples = R"(Examples:
   dragnet worker --access state/worker.access
 
 `dragnet COMMAND --help` has more.)";
+
+constexpr const char* kSearchGroup = "Options of every search";
 
 struct Session {
   const Problems& problems;
@@ -63,6 +66,7 @@ class CliCommand : public BuiltinCommand {
 
   void Choice(const std::string& name, std::string& target, const std::vector<std::string>& choices,
               const std::string& help) override {
+    choices_[name] = choices;
     Parsed(name, help, absl::StrJoin(choices, "|"), [&target, choices](const std::string& text) {
       target = text;
       return std::ranges::count(choices, text) > 0 ? "" : "one of " + absl::StrJoin(choices, ", ");
@@ -98,7 +102,7 @@ class CliCommand : public BuiltinCommand {
 
   void OnSearch(SearchAction action) override {
     const auto flags = std::make_shared<SearchFlags>();
-    app_.option_defaults()->group("Options of every search");
+    app_.option_defaults()->group(kSearchGroup);
     flags->Declare(*this);
     OnRun([this, flags, problem = session_.declaring, action = std::move(action)] {
       return RunSearch(session_.problems, *problem, action, *flags);
@@ -120,6 +124,26 @@ class CliCommand : public BuiltinCommand {
     });
   }
 
+  CommandInfo Describe() const override {
+    CommandInfo info = {app_.get_name(), app_.get_description(), app_.get_footer()};
+    for (const CLI::Option* option : app_.get_options()) {
+      const bool built_in = option == app_.get_help_ptr() || option == app_.get_version_ptr();
+      if (built_in || option->get_group().empty()) continue;
+      const bool has_value = !option->get_positional() && option->get_items_expected_max() > 0;
+      const auto choices = choices_.find(option->get_name());
+      info.options.push_back(
+          {.name = option->get_name(),
+           .value = has_value ? option->get_type_name() : "",
+           .help = option->get_description(),
+           .choices = choices != choices_.end() ? choices->second : std::vector<std::string>(),
+           .required = option->get_required(),
+           .repeats = option->get_items_expected_max() > 1,
+           .of_every_search = option->get_group() == kSearchGroup});
+    }
+    for (const CliCommand& child : children_) info.children.push_back(child.Describe());
+    return info;
+  }
+
  private:
   // `parse` stores the value, and returns what it should have been if it is no good. CLI11's own
   // conversions would read 010 as eight.
@@ -137,6 +161,7 @@ class CliCommand : public BuiltinCommand {
   CLI::App& app_;
   Session& session_;
   std::list<CliCommand> children_;
+  std::map<std::string, std::vector<std::string>> choices_;
 };
 
 // The deepest command that the arguments named, and the words that lead to it.

@@ -1,3 +1,5 @@
+// `dragnet manual` and `dragnet completion`. Both read the real tree of commands, so they cannot
+// drift from --help, and they cover a problem that is not Dragnet's own.
 #pragma once
 
 #include "client/command_line.h"
