@@ -7,12 +7,26 @@ build_packages=(
   libsqlite3-dev libssl-dev ninja-build nlohmann-json3-dev pkg-config prometheus-cpp-dev
   protobuf-compiler protobuf-compiler-grpc
 )
+# shellcheck disable=SC2034
+deb_packages=(dpkg-dev file)
+
+checkout=$(readlink -f "$(dirname "${BASH_SOURCE[0]}")/..")
+conda_prefix=$checkout/build/conda
 
 say() { printf '%s\n' "$*" >&2; }
 
-# Installs those of the named Debian packages that are missing.
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# Clusters have sudo but do not let users run it, and report those who try. Asking is safe.
+may_be_root() {
+  ((EUID != 0)) || return 0
+  command -v sudo >/dev/null || return
+  [[ " $(id -Gn) " =~ \ (sudo|admin|wheel)\  ]] || sudo -n -l >/dev/null 2>&1
+}
+
+# Installs those of the named Debian packages that are missing, or says why it cannot.
 install_packages() {
-  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  if ! has_apt; then
     say "There is no apt here, so install your system's equivalents of these yourself: $*"
     return
   fi
@@ -23,18 +37,68 @@ install_packages() {
     fi
   done
   ((${#missing[@]})) || return 0
-  say "Installing: ${missing[*]}"
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      say "That needs root. Ask for: apt-get install ${missing[*]}"
-      exit 1
-    fi
-    as_root=(sudo)
+  if ! may_be_root; then
+    say "Installing with apt needs root. Ask for: apt-get install ${missing[*]}"
+    return 1
   fi
-  "${as_root[@]}" apt-get update -qq </dev/null >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+  ((EUID == 0)) || as_root=(sudo)
+  say "Installing: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq </dev/null >&2 &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
 }
+
+# An environment gets its copy of environment.yml once it is whole.
+uses_conda() { [[ -f $conda_prefix/environment.yml ]]; }
+
+# Makes build/conda from environment.yml, unless it is up to date.
+install_conda_packages() {
+  local wanted=$checkout/environment.yml tool
+  ! uses_conda || [[ $(<"$wanted") != "$(<"$conda_prefix/environment.yml")" ]] || return 0
+  # In a shell that has been set up for them, they are functions, and these variables name them.
+  for tool in micromamba "${MAMBA_EXE-}" mamba "${CONDA_EXE-}" conda; do
+    tool=$(type -P "$tool") && break
+  done
+  if [[ -z $tool ]]; then
+    say "Without apt, Dragnet builds with packages from conda-forge, which needs no root."
+    say "Put micromamba, mamba or conda on your PATH (a cluster may have a module), and try again."
+    say "If you have the libraries in environment.yml already, set DRAGNET_PACKAGES=system."
+    return 1
+  fi
+  say "Installing the packages in environment.yml from conda-forge, into $conda_prefix"
+  # What was compiled so far was for other libraries.
+  rm -rf "$conda_prefix" "$checkout/build/release"
+  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$tool" env create --quiet --prefix "$conda_prefix" --file "$wanted" </dev/null >&2 &&
+    cp "$wanted" "$conda_prefix/environment.yml"
+}
+
+# Several ./run commands may start at once. The lock lasts as long as the subshell that took it.
+lock_build() {
+  mkdir -p "$checkout/build"
+  exec 9>"$checkout/build/.lock"
+  flock 9
+}
+
+# Gets what the build needs: with apt where that can be done, and otherwise from conda-forge.
+provide_packages() (
+  lock_build
+  local provided=$checkout/build/.packages wanted="${build_packages[*]}"
+  case ${DRAGNET_PACKAGES-} in
+    system) ;;
+    conda) install_conda_packages || exit ;;
+    "")
+      if uses_conda; then
+        install_conda_packages || exit
+      elif [[ ! -x $checkout/build/release/dragnet || ! -f $provided ]] ||
+        [[ $(<"$provided") != "$wanted" ]]; then
+        { has_apt && install_packages "${build_packages[@]}"; } || install_conda_packages || exit
+      fi
+      ;;
+    *) say "DRAGNET_PACKAGES may be conda or system, not '$DRAGNET_PACKAGES'" && exit 2 ;;
+  esac
+  echo "$wanted" >"$provided"
+)
 
 # The compiler needs over a gigabyte for the largest batches, so memory can be the tighter limit.
 parallel_jobs() {
@@ -46,14 +110,21 @@ parallel_jobs() {
 
 # build TARGET [CMAKE OPTION...] brings build/release up to date, quietly if it already is.
 build() (
-  local target=$1
-  shift
-  cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
-  mkdir -p build
-  exec 9>build/.lock </dev/null >&2
-  flock 9 # several ./run commands may start at once
-  if (($#)) || [[ ! -f build/release/build.ninja ]]; then
-    cmake --preset release --log-level=WARNING "$@" >/dev/null || exit
+  local target=$1 options=("${@:2}")
+  cd "$checkout" || exit
+  exec </dev/null >&2
+  lock_build
+  if uses_conda; then
+    # A cluster's modules set these for their own compilers and libraries.
+    unset CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_LIBRARY_PATH PKG_CONFIG_PATH
+    export PATH=$conda_prefix/bin:$PATH CMAKE_PREFIX_PATH=$conda_prefix CC=gcc CXX=g++
+  fi
+  if (($# > 1)) || [[ ! -f build/release/build.ninja ]]; then
+    # Warnings are kept at zero on Debian 12. Those of another system must not stop a user.
+    if uses_conda || ! grep -qs '^12\.' /etc/debian_version; then
+      options+=(-DDRAGNET_WERROR=OFF)
+    fi
+    cmake --preset release --log-level=WARNING "${options[@]}" >/dev/null || exit
   fi
   [[ $(ninja -C build/release -n "$target") != *'no work to do'* ]] || exit 0
   say "Building. The first time takes a few minutes."
