@@ -30,6 +30,8 @@ constexpr uint64_t kRandomPuzzlesAtOnce = 8;
 // For each number of clues on the way to the target.
 constexpr uint64_t kMostSteppingStonesSaved = 1000;
 constexpr uint8_t kPromiseOfSeeds = 128;
+constexpr int kMostCensuses = 96;
+constexpr double kLeastCensusSeconds = 0.1;
 
 class HuntPlanner final : public Planner {
  public:
@@ -117,6 +119,11 @@ class HuntPlanner final : public Planner {
       progress.stage +=
           fmt::format("; {} clues: {} ({} waiting)", clues, WithCommas(all), WithCommas(waiting));
     }
+    if (pool_ != nullptr) {
+      const auto so_far = std::make_shared<v1::SudokuAnswer>(state_.so_far());
+      *so_far->add_history() = Census(state_.start_seconds() + elapsed_);
+      progress.so_far = so_far;
+    }
     return progress;
   }
 
@@ -137,6 +144,36 @@ class HuntPlanner final : public Planner {
     return std::count_if(leased_.begin(), leased_.end(), [&](const auto& leased) {
       return CountClues(leased.second.puzzle) == clues;
     });
+  }
+
+  v1::SudokuCensus Census(double seconds) const {
+    v1::SudokuCensus census;
+    census.set_seconds(seconds);
+    auto& puzzles = *census.mutable_puzzles();
+    for (const auto& [clues, level] : levels_) {
+      puzzles[clues] = level.expanded() + pool_->waiting(clues);
+    }
+    for (const auto& [place, entry] : leased_) ++puzzles[CountClues(entry.puzzle)];
+    return census;
+  }
+
+  // The history is in every snapshot, so a full one loses the census that it would miss least.
+  void AddToHistory(double seconds) {
+    auto& history = *answer().mutable_history();
+    *history.Add() = Census(seconds);
+    if (history.size() <= kMostCensuses) return;
+    const auto gap = [&](int i) { return history[i + 1].seconds() - history[i - 1].seconds(); };
+    int least = 1;
+    for (int i = 2; i + 1 < history.size(); ++i) {
+      if (gap(i) < gap(least)) least = i;
+    }
+    history.erase(history.begin() + least);
+  }
+
+  bool IsCensusDue(double seconds) const {
+    const auto& history = state_.so_far().history();
+    return history.empty() || seconds - history.rbegin()->seconds() >=
+                                  std::max(kLeastCensusSeconds, seconds / kMostCensuses);
   }
 
   absl::Status Begin(PlannerHost& host) {
@@ -222,6 +259,7 @@ class HuntPlanner final : public Planner {
   absl::Status Advance(PlannerHost& host) {
     if (finished()) return absl::OkStatus();
     elapsed_ = host.seconds() - state_.start_seconds();
+    if (IsCensusDue(host.seconds())) AddToHistory(host.seconds());
     const size_t threads = std::max(1, host.threads());
     while (true) {
       if (has_enough()) return Finish(host, "count");
@@ -280,6 +318,7 @@ class HuntPlanner final : public Planner {
     for (const auto& [place, entry] : std::exchange(leased_, {})) {
       DRAGNET_RETURN_IF_ERROR(pool_->PutBack(entry));
     }
+    AddToHistory(host.seconds());
     answer().set_reason(reason);
     UpdateAnswer();
     return host.Finish(answer());

@@ -39,6 +39,10 @@ class FormCollector {
     return sorter_.Add(BytesOf(Pack(minlexer_.Minlex(puzzle))));
   }
 
+  absl::Status AddAll(LineReader& lines, SearchContext& context) {
+    return ReadOrWarn(lines, context, [&](const Grid& puzzle, uint64_t) { return Add(puzzle); });
+  }
+
   absl::StatusOr<v1::SudokuPuzzles> Upload(BlockWriter& blocks) {
     PuzzleWriter writer(blocks);
     DRAGNET_RETURN_IF_ERROR(sorter_.Finish([&](uint64_t, std::string_view packed) {
@@ -111,9 +115,13 @@ class SeedScreen {
 
 absl::StatusOr<v1::SudokuPuzzles> UploadPuzzles(const std::string& path, SearchContext& context) {
   DRAGNET_ASSIGN_OR_RETURN(const auto lines, LineReader::Open(path));
+  return UploadPuzzles(*lines, context);
+}
+
+absl::StatusOr<v1::SudokuPuzzles> UploadPuzzles(LineReader& lines, SearchContext& context) {
   PuzzleWriter writer(context.blocks);
-  DRAGNET_RETURN_IF_ERROR(ReadOrWarn(
-      *lines, context, [&](const Grid& puzzle, uint64_t) { return writer.Add(puzzle); }));
+  DRAGNET_RETURN_IF_ERROR(
+      ReadOrWarn(lines, context, [&](const Grid& puzzle, uint64_t) { return writer.Add(puzzle); }));
   DRAGNET_ASSIGN_OR_RETURN(v1::SudokuPuzzles list, writer.Finish());
   list.clear_firsts();
   return list;
@@ -124,24 +132,34 @@ absl::StatusOr<v1::SudokuPuzzles> UploadKnown(const std::vector<std::string>& pa
   FormCollector forms(context.simd);
   for (const std::string& path : paths) {
     DRAGNET_ASSIGN_OR_RETURN(const auto lines, LineReader::Open(path));
-    DRAGNET_RETURN_IF_ERROR(ReadOrWarn(
-        *lines, context, [&](const Grid& puzzle, uint64_t) { return forms.Add(puzzle); }));
+    DRAGNET_RETURN_IF_ERROR(forms.AddAll(*lines, context));
   }
+  return forms.Upload(context.blocks);
+}
+
+absl::StatusOr<v1::SudokuPuzzles> UploadKnown(LineReader& lines, SearchContext& context) {
+  FormCollector forms(context.simd);
+  DRAGNET_RETURN_IF_ERROR(forms.AddAll(lines, context));
   return forms.Upload(context.blocks);
 }
 
 absl::StatusOr<v1::SudokuPuzzles> UploadSeeds(const std::string& path, SeedUse use,
                                               SearchContext& context) {
   DRAGNET_ASSIGN_OR_RETURN(const auto lines, LineReader::Open(path));
+  return UploadSeeds(*lines, use, context);
+}
+
+absl::StatusOr<v1::SudokuPuzzles> UploadSeeds(LineReader& lines, SeedUse use,
+                                              SearchContext& context) {
   FormCollector forms(context.simd);
-  SeedScreen screen(lines->name(), use, context, forms);
+  SeedScreen screen(lines.name(), use, context, forms);
   DRAGNET_RETURN_IF_ERROR(ReadOrWarn(
-      *lines, context, [&](const Grid& seed, uint64_t line) { return screen.Add(seed, line); }));
+      lines, context, [&](const Grid& seed, uint64_t line) { return screen.Add(seed, line); }));
   DRAGNET_RETURN_IF_ERROR(screen.Flush());
   DRAGNET_ASSIGN_OR_RETURN(v1::SudokuPuzzles seeds, forms.Upload(context.blocks));
   if (use == SeedUse::kHunt && seeds.count() == 0) {
     return BadInput("{} holds no seed with one solution: name no file to start from random puzzles",
-                    lines->name());
+                    lines.name());
   }
   return seeds;
 }

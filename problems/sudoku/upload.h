@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/command.h"
+#include "common/line_reader.h"
 #include "dragnet/v1/sudoku.pb.h"
 
 namespace dragnet::sudoku {
@@ -25,6 +26,12 @@ enum class SeedUse {
 
 // Distinct minlex forms, sorted. Warns, by line, of each seed that has no solution or several.
 absl::StatusOr<v1::SudokuPuzzles> UploadSeeds(const std::string& path, SeedUse use,
+                                              SearchContext& context);
+
+// The same for a file that is already open, such as one sent to the dashboard.
+absl::StatusOr<v1::SudokuPuzzles> UploadPuzzles(LineReader& lines, SearchContext& context);
+absl::StatusOr<v1::SudokuPuzzles> UploadKnown(LineReader& lines, SearchContext& context);
+absl::StatusOr<v1::SudokuPuzzles> UploadSeeds(LineReader& lines, SeedUse use,
                                               SearchContext& context);
 
 }  // namespace dragnet::sudoku
