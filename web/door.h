@@ -1,0 +1,50 @@
+// Decides which HTTP requests get in.
+#pragma once
+
+#include <absl/status/status.h>
+
+#include <functional>
+#include <string>
+
+#include "common/endpoint.h"
+
+namespace dragnet::web {
+
+// What a request shows at the door. A header that is absent is empty.
+struct Caller {
+  bool encrypted = false;
+  bool wants_page = false;  // one of the page's own files, which hold no data
+  std::string host;
+  std::string origin;
+  std::string fetch_site;
+  std::string authorization;
+  std::string cookies;
+  std::string token;  // from the query
+};
+
+class Door {
+ public:
+  // Gives the token that is wanted at the moment. Null lets callers in without one.
+  using TokenSource = std::function<std::string()>;
+
+  Door(Address address, bool needs_tls, TokenSource token)
+      : address_(std::move(address)), needs_tls_(needs_tls), token_(std::move(token)) {}
+
+  // Unauthenticated if only the token is lacking, and otherwise PermissionDenied.
+  absl::Status Admit(const Caller& caller) const;
+
+  // A Set-Cookie value that lets a browser load the page's files, or empty if it needs none. It
+  // opens nothing else, because a cookie also goes to every other server on the same host.
+  std::string PageCookie() const;
+
+ private:
+  absl::Status CheckSite(const Caller& caller) const;
+  bool HasToken(const Caller& caller) const;
+  std::string Cookie() const;
+
+  Address address_;
+  bool needs_tls_;
+  TokenSource token_;
+};
+
+}  // namespace dragnet::web

@@ -1,0 +1,52 @@
+// The board of an m,n,k game. A position is rows from the top joined by "/".
+
+import { h, svg } from "../dom.js";
+
+/** @typedef {{columns: number, rows: number, k: number}} Shape */
+
+/** @param {string} game "M,N,K" @returns {Shape} */
+export function shapeOf(game) {
+  const [columns, rows, k] = game.split(",").map(Number);
+  return { columns, rows, k };
+}
+
+/** "a1" is bottom left. @param {Shape} shape @param {number} square */
+export function nameOf({ columns, rows }, square) {
+  return String.fromCharCode(97 + (square % columns)) + (rows - Math.floor(square / columns));
+}
+
+/** @param {Shape} shape @param {string} position @returns {string[]} one for each square */
+export function cellsOf({ columns, rows }, position) {
+  return [...(position.replaceAll("/", "") || ".".repeat(columns * rows))];
+}
+
+/** @param {Shape} shape @param {string[]} cells */
+export function positionOf({ columns, rows }, cells) {
+  return Array.from({ length: rows }, (_, row) =>
+    cells.slice(row * columns, (row + 1) * columns).join(""),
+  ).join("/");
+}
+
+/** @param {string} cell */
+export function stone(cell) {
+  if (cell === ".") return null;
+  const mark =
+    cell === "x"
+      ? svg("path", { d: "M2.6 2.6l4.8 4.8m0-4.8-4.8 4.8" })
+      : svg("circle", { cx: 5, cy: 5, r: 2.7 });
+  return svg("svg", { class: `stone ${cell}`, viewBox: "0 0 10 10", "aria-hidden": "true" }, mark);
+}
+
+/** @param {Shape} shape @param {Child} squares @param {Record<string, unknown>} attributes */
+export function boardOf({ columns, rows }, squares, attributes) {
+  const large = Math.max(columns, rows) > 7;
+  return h(
+    "div",
+    {
+      class: large ? "mnk large" : "mnk",
+      style: `--columns: ${columns}; --rows: ${rows}`,
+      ...attributes,
+    },
+    squares,
+  );
+}

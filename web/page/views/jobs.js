@@ -1,0 +1,122 @@
+// Every job, the unfinished ones first.
+
+import { get, messageOf, poll } from "../api.js";
+import { h, patch, replace } from "../dom.js";
+import { viewsOf } from "../problems/index.js";
+import { Speedometer } from "../speedometer.js";
+import {
+  badge,
+  empty,
+  heading,
+  hint,
+  isOver,
+  notice,
+  Pager,
+  progressBar,
+  table,
+} from "../widgets.js";
+import { commas, compact, duration, moment, percent } from "../words.js";
+
+/** @param {Job} job */
+function outcome(job) {
+  if (job.state === "done") {
+    return (job.answer && viewsOf(job.definition.problem).headline(job.answer)) || "Finished";
+  }
+  if (job.error) return h("span", { class: "fault" }, job.error);
+  if (isOver(job)) return h("span", { class: "muted" }, "Stopped before its end");
+  return [
+    h("div", { class: "meter" }, progressBar(job.progress), percent(job.progress)),
+    h("small", {}, job.stage),
+  ];
+}
+
+/** @param {Job} job @param {Speedometer} speedometer */
+function row(job, speedometer) {
+  const running = job.state === "running";
+  const left = running && job.seconds_left !== undefined && `${duration(job.seconds_left)} left`;
+  return [
+    [
+      h("a", { href: `#/jobs/${job.id}` }, job.title),
+      h("small", {}, `Job ${job.id} · ${moment(job.submitted)}`),
+    ],
+    badge(job.state),
+    outcome(job),
+    [
+      left || duration(job.seconds),
+      running &&
+        h("small", {}, `${compact(speedometer.read(job.seconds, job.items_done))} items/s`),
+    ],
+  ];
+}
+
+/** @param {Cluster} cluster */
+function welcome({ problems }) {
+  const queens = problems.includes("queens");
+  return empty(
+    "No jobs yet",
+    hint(
+      queens
+        ? "How few queens can cover a chessboard, and in how many ways? It takes a moment to find out."
+        : "Jobs appear here whether they come from this page or from the command line.",
+    ),
+    h("a", { class: "button primary", href: "#/new" }, "Start a search"),
+  );
+}
+
+/** @param {Cluster} cluster @param {boolean} waiting */
+export function noWorkersNotice(cluster, waiting) {
+  return (
+    waiting &&
+    cluster.workers === 0 &&
+    notice(
+      "warning",
+      "No worker is connected, so nothing can run. ",
+      h("a", { href: "#/workers" }, "Add one"),
+      ".",
+    )
+  );
+}
+
+/** @param {ViewContext} context */
+export function jobsView({ root, signal, cluster }) {
+  const warning = h("div");
+  const tally = h("p", { class: "hint" });
+  const list = h("div", { class: "card flush", "aria-busy": "true" });
+  const pager = new Pager(25, () => refresh());
+  const add = h("a", { class: "button primary", href: "#/new" }, "New job");
+  replace(root, heading("Jobs", add), tally, warning, list, pager.element);
+  /** @type {Map<number, Speedometer>} */
+  let speedometers = new Map();
+
+  async function read() {
+    /** @type {{total: number, states: Record<string, number>, jobs: Job[]}} */
+    const { total, states, jobs } = await get("jobs", {
+      signal,
+      query: { offset: pager.offset, limit: pager.size },
+    });
+    if (pager.setTotal(total)) return 0;
+    const known = speedometers;
+    speedometers = new Map();
+    const rows = jobs.map((job) => {
+      const speedometer = known.get(job.id) ?? new Speedometer();
+      speedometers.set(job.id, speedometer);
+      return row(job, speedometer);
+    });
+    patch(
+      tally,
+      Object.entries(states)
+        .map(([state, n]) => `${commas(n)} ${state}`)
+        .join(" · "),
+    );
+    patch(warning, noWorkersNotice(cluster, "queued" in states || "running" in states));
+    patch(
+      list,
+      total === 0
+        ? welcome(cluster)
+        : table("jobs", ["Job", "State", "Progress or answer", "Time"], rows),
+    );
+    list.ariaBusy = "false";
+    return 1;
+  }
+  const refresh = poll(signal, read, (error) => replace(list, notice("error", messageOf(error))));
+}

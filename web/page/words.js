@@ -1,0 +1,40 @@
+// Numbers as people read them, as in common/words.h.
+
+const whole = new Intl.NumberFormat("en");
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const huge = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 2 });
+
+/** "4,860" @param {number} number */
+export const commas = (number) => whole.format(number);
+
+/** "4.86K" @param {number} number */
+export const compact = (number) => (number < 1e15 ? short : huge).format(number);
+
+/** "638 classes" @param {number} number @param {string} one @param {string} many */
+export function counted(number, one, many = `${one}s`) {
+  return `${commas(number)} ${number === 1 ? one : many}`;
+}
+
+/** Rounded down, so that only a finished job says 100%. @param {number} fraction */
+export const percent = (fraction) => `${(Math.floor(fraction * 1000) / 10).toFixed(1)}%`;
+
+/** "0.25 s", "3 min 20 s", "12 days" @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 0.01) return seconds > 0 ? "< 0.01 s" : "0 s";
+  if (seconds < 59.5) return `${Number(seconds.toPrecision(2))} s`;
+  /** @param {number} count @param {string} large @param {string} small */
+  const sixtieths = (count, large, small) =>
+    `${Math.floor(count / 60)} ${large}${count % 60 ? ` ${count % 60} ${small}` : ""}`;
+  if (seconds < 3599.5) return sixtieths(Math.round(seconds), "min", "s");
+  const days = seconds / 86400;
+  if (days < 2) return sixtieths(Math.round(seconds / 60), "h", "min");
+  return days < 730 ? `${Number(days.toPrecision(3))} days` : `${compact(days / 365.25)} years`;
+}
+
+/** @param {string} timestamp */
+export function moment(timestamp) {
+  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

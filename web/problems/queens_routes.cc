@@ -1,0 +1,87 @@
+// The gallery of placements or classes, with its heat map.
+
+#include <algorithm>
+
+#include "common/protocol.h"
+#include "common/status.h"
+#include "problems/queens/geometry.h"
+#include "problems/queens/passes.h"
+#include "problems/queens/record.h"
+#include "web/json.h"
+#include "web/listings.h"
+#include "web/problems/problem_routes.h"
+
+namespace dragnet::web {
+namespace {
+
+// Counts each square's queens over every placement, whichever of them are listed.
+class QueensLens final : public Lens {
+ public:
+  QueensLens(const v1::QueensOptions& options, bool list_classes)
+      : stored_classes_(options.unique() && !options.first()),
+        pick_classes_(list_classes && !options.unique() && !options.first()),
+        symmetries_(queens::Symmetries(queens::BoardOf(options))),
+        heat_(queens::BoardOf(options).squares()) {}
+
+  bool See(std::string_view record) override {
+    const Placement placement = queens::DecodePlacement(record);
+    if (std::ranges::any_of(placement, [&](size_t square) { return square >= heat_.size(); })) {
+      return false;
+    }
+    if (!stored_classes_) {
+      Count(placement);
+      return !pick_classes_ || queens::IsSmallestOfClass(symmetries_, placement);
+    }
+    images_.resize(symmetries_.size());
+    for (size_t i = 0; i < images_.size(); ++i) {
+      images_[i] = placement;
+      for (queens::Square& square : images_[i]) square = symmetries_[i][square];
+      std::ranges::sort(images_[i]);
+      if (std::count(images_.begin(), images_.begin() + i, images_[i]) == 0) Count(images_[i]);
+    }
+    return true;
+  }
+
+  void Report(Json& page) const override {
+    page["placements"] = placements_;
+    page["heat"] = heat_;
+  }
+
+ private:
+  using Placement = std::vector<queens::Square>;
+
+  void Count(const Placement& placement) {
+    ++placements_;
+    for (const queens::Square square : placement) ++heat_[square];
+  }
+
+  const bool stored_classes_;
+  const bool pick_classes_;
+  const std::vector<queens::SquareMap> symmetries_;
+  std::vector<uint64_t> heat_;
+  uint64_t placements_ = 0;
+  std::vector<Placement> images_;
+};
+
+Reply ListPlacements(const Backend& backend, const Request& request) {
+  DRAGNET_ASSIGN_OR_RETURN(const int64_t classes, request.Number("classes", 0, 0, 1));
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, backend.api.GetJob(request.id));
+  v1::QueensOptions options;
+  if (!status.definition().options().UnpackTo(&options)) {
+    return BadInput("job {} is not about queens", request.id);
+  }
+  DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(backend.problems, status.definition()));
+  const View view = {.name = classes == 1 ? "classes" : "placements", .new_lens = [&] {
+                       return std::make_unique<QueensLens>(options, classes == 1);
+                     }};
+  return backend.listings.Page(status, *job, view, request);
+}
+
+}  // namespace
+
+void AddQueensRoutes(const Backend& backend, Routes& routes) {
+  routes.push_back(
+      {Route::kGet, "/api/jobs/{id}/placements", std::bind_front(ListPlacements, backend)});
+}
+
+}  // namespace dragnet::web
