@@ -16,6 +16,7 @@
 #include "client/merge_command.h"
 #include "client/signals.h"
 #include "client/ui_command.h"
+#include "common/protocol.h"
 #include "common/status.h"
 
 namespace dragnet {
@@ -30,7 +31,7 @@ void ReserveStandardDescriptors() {
 
 void SetUpLogging() {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("dragnet"));
-  spdlog::set_pattern("dragnet: %v");
+  spdlog::set_pattern(ProgramName() + ": %v");
   spdlog::set_level(spdlog::level::warn);
   spdlog::cfg::load_env_levels();
   google::protobuf::SetLogHandler(
@@ -63,7 +64,7 @@ int Main(int argc, char** argv, const Problems& problems) {
   if (CaughtSignal() == SIGINT || (CaughtSignal() != 0 && !status.ok()))
     return 128 + CaughtSignal();
   if (status.ok()) return 0;
-  fmt::print(stderr, "dragnet: {}\n", Message(status));
+  fmt::print(stderr, "{}: {}\n", ProgramName(), InProgramsName(Message(status)));
   return absl::IsInvalidArgument(status) ? 2 : 1;
 }
 

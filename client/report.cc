@@ -8,8 +8,10 @@
 #include "client/terminal.h"
 #include "common/atomic_file.h"
 #include "common/line_reader.h"
+#include "common/protocol.h"
 #include "common/status.h"
 #include "common/words.h"
+#include "shards/shard_writer.h"
 
 namespace dragnet {
 namespace {
@@ -29,7 +31,7 @@ absl::StatusOr<std::string> AnswerAsJson(const Job& job, const v1::JobStatus& st
 }
 
 // The answer's object, with the records streamed into it as one more field.
-absl::Status PrintAnswerWithRecords(JobsApi& api, const Job& job, const v1::JobStatus& status,
+absl::Status PrintAnswerWithRecords(JobReader& api, const Job& job, const v1::JobStatus& status,
                                     bool on_coordinator) {
   DRAGNET_ASSIGN_OR_RETURN(std::string text, AnswerAsJson(job, status, on_coordinator));
   text.erase(text.rfind('}'));
@@ -79,7 +81,7 @@ absl::StatusOr<v1::JobStatus> AwaitJob(JobsApi& api, uint64_t id,
   return last.bad_input() ? BadInput("{}", error) : Failure("the job failed: {}", error);
 }
 
-absl::Status ReadRecords(JobsApi& api, v1::ReadResultsRequest request,
+absl::Status ReadRecords(JobReader& api, v1::ReadResultsRequest request,
                          absl::FunctionRef<absl::Status(std::string_view)> visit) {
   request.set_raw(true);
   return api.ReadResults(request, [&](const v1::ResultBatch& batch) {
@@ -88,7 +90,7 @@ absl::Status ReadRecords(JobsApi& api, v1::ReadResultsRequest request,
   });
 }
 
-absl::Status WriteResults(JobsApi& api, uint64_t id, bool partial, const std::string& path) {
+absl::Status WriteResults(JobReader& api, uint64_t id, bool partial, const std::string& path) {
   const int signal_before = CaughtSignal();
   const SignalScope scope;
   DRAGNET_ASSIGN_OR_RETURN(const auto file, AtomicFile::Create(path));
@@ -105,7 +107,7 @@ absl::Status WriteResults(JobsApi& api, uint64_t id, bool partial, const std::st
   return file->Commit();
 }
 
-absl::Status PrintRecords(JobsApi& api, const Job& job, uint64_t id, bool partial, bool json) {
+absl::Status PrintRecords(JobReader& api, const Job& job, uint64_t id, bool partial, bool json) {
   const Display display = DisplayOf(STDOUT_FILENO);
   if (!json && !display.terminal) return WriteResults(api, id, partial, "-");
   v1::ReadResultsRequest request;
@@ -127,11 +129,27 @@ absl::Status PrintRecords(JobsApi& api, const Job& job, uint64_t id, bool partia
 void ExplainDetached(uint64_t id, const Endpoint& endpoint) {
   fmt::print(stderr,
              "\nJob {0} is still running. To get back to it, or to stop it:\n"
-             "  dragnet jobs watch {0} {1}\n  dragnet jobs cancel {0} {1}\n",
-             id, endpoint.AsFlags());
+             "  {2} jobs watch {0} {1}\n  {2} jobs cancel {0} {1}\n",
+             id, endpoint.AsFlags(), ProgramName());
 }
 
-absl::Status ReportJob(JobsApi& api, const Job& job, const v1::JobStatus& status,
+absl::Status ReportShard(JobReader& api, const Job& job, const v1::JobStatus& status,
+                         const std::set<std::string>& blocks, const ReportOptions& options) {
+  DRAGNET_ASSIGN_OR_RETURN(const auto file, AtomicFile::Create(options.output));
+  DRAGNET_RETURN_IF_ERROR(ExportShard(api, status.id(), blocks, [&](std::string_view bytes) {
+    DRAGNET_RETURN_IF_ERROR(CheckSignals());
+    return file->Write(bytes);
+  }));
+  DRAGNET_RETURN_IF_ERROR(file->Commit());
+  if (options.output == "-") return absl::OkStatus();
+  DRAGNET_ASSIGN_OR_RETURN(
+      const std::string answer,
+      options.json ? AnswerAsJson(job, status, options.on_coordinator)
+                   : AnswerAsText(job, status, options.on_coordinator, DisplayOf(STDOUT_FILENO)));
+  return Print(answer);
+}
+
+absl::Status ReportJob(JobReader& api, const Job& job, const v1::JobStatus& status,
                        const ReportOptions& options) {
   if (options.json && options.output.empty() && !job.records_field().empty()) {
     return PrintAnswerWithRecords(api, job, status, options.on_coordinator);

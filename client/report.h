@@ -4,6 +4,7 @@
 #include <absl/functional/function_ref.h>
 #include <absl/status/statusor.h>
 
+#include <set>
 #include <string>
 
 #include "common/endpoint.h"
@@ -24,19 +25,23 @@ absl::StatusOr<v1::JobStatus> AwaitJob(JobsApi& api, uint64_t id,
                                        absl::FunctionRef<absl::Status()> on_update);
 
 // Visits the raw records that `request` asks for.
-absl::Status ReadRecords(JobsApi& api, v1::ReadResultsRequest request,
+absl::Status ReadRecords(JobReader& api, v1::ReadResultsRequest request,
                          absl::FunctionRef<absl::Status(std::string_view)> visit);
 
 // Writes the job's lines to `path`, whole or not at all.
-absl::Status WriteResults(JobsApi& api, uint64_t id, bool partial, const std::string& path);
+absl::Status WriteResults(JobReader& api, uint64_t id, bool partial, const std::string& path);
 
 // Prints the job's records: as JSON Lines, as lines, or for a terminal a single one as a picture.
-absl::Status PrintRecords(JobsApi& api, const Job& job, uint64_t id, bool partial, bool json);
+absl::Status PrintRecords(JobReader& api, const Job& job, uint64_t id, bool partial, bool json);
 
 // After Ctrl-C: says how to get back to a job on a cluster.
 void ExplainDetached(uint64_t id, const Endpoint& endpoint);
 
-absl::Status ReportJob(JobsApi& api, const Job& job, const v1::JobStatus& status,
+// Writes a finished shard's file to the output, with `blocks` as its input, and says so.
+absl::Status ReportShard(JobReader& api, const Job& job, const v1::JobStatus& status,
+                         const std::set<std::string>& blocks, const ReportOptions& options);
+
+absl::Status ReportJob(JobReader& api, const Job& job, const v1::JobStatus& status,
                        const ReportOptions& options);
 
 }  // namespace dragnet

@@ -1,9 +1,11 @@
 #include "client/search.h"
 
+#include <absl/strings/numbers.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <random>
+#include <set>
 
 #include "client/estimate_report.h"
 #include "client/local_workers.h"
@@ -13,11 +15,30 @@
 #include "client/signals.h"
 #include "client/terminal.h"
 #include "common/atomic_file.h"
+#include "common/hash.h"
 #include "common/line_reader.h"
+#include "common/shard_deal.h"
+#include "common/shard_job.h"
 #include "common/status.h"
+#include "common/words.h"
 
 namespace dragnet {
 namespace {
+
+absl::StatusOr<v1::Shard> ParseShard(const std::string& text) {
+  const size_t slash = text.find('/');
+  uint32_t index = 0;
+  uint32_t count = 0;
+  if (slash == std::string::npos || !absl::SimpleAtoi(text.substr(0, slash), &index) ||
+      !absl::SimpleAtoi(text.substr(slash + 1), &count) || index >= count || count > kMaxShards) {
+    return BadInput("--shard needs I/N, with I from 0 to N - 1 and N at most {}, not '{}'",
+                    WithCommas(kMaxShards), Printable(text));
+  }
+  v1::Shard shard;
+  shard.set_index(index);
+  shard.set_count(count);
+  return shard;
+}
 
 // One run of a search command. The coordinator, near or far, is opened only when it is first
 // needed, so that bad usage is reported at once.
@@ -27,23 +48,18 @@ class SearchRun : private BlockWriter {
       : problems_(problems), problem_(problem), flags_(flags) {}
 
   absl::Status Run(const SearchAction& action) {
+    if (sharded()) DRAGNET_RETURN_IF_ERROR(ChooseShard());
     DRAGNET_RETURN_IF_ERROR(ChooseWhere());
     if (!flags_.output.empty()) DRAGNET_RETURN_IF_ERROR(AtomicFile::CheckWritable(flags_.output));
     SearchContext context = {
         .blocks = *this,
         .records_wanted = !flags_.output.empty() || remote_.has_value() || !flags_.state.empty(),
-        .output = flags_.output,
+        .output = sharded() ? "" : flags_.output,
         .detached = flags_.detach,
         .simd = simd_,
         .warn = [](std::string_view message) { spdlog::warn("{}", Printable(message, 2000)); }};
     DRAGNET_ASSIGN_OR_RETURN(request_, action(context));
-    submission_.set_problem(problem_.name());
-    submission_.mutable_options()->PackFrom(*request_.options);
-    DRAGNET_ASSIGN_OR_RETURN(job_, problem_.Open(submission_.options()));
-    if (!flags_.output.empty() && !job_->keeps_output()) {
-      return BadInput("{} has no results for --output: its answer goes to standard output",
-                      job_->title());
-    }
+    DRAGNET_RETURN_IF_ERROR(OpenJob());
     DRAGNET_RETURN_IF_ERROR(OpenCoordinator());
     if (flags_.estimate) {
       return ReportEstimate(*job_, {simd_, flags_.compute.Threads(), local_}, flags_.json);
@@ -61,15 +77,31 @@ class SearchRun : private BlockWriter {
     workers.reset();
     if (!status.ok() && CaughtSignal() != 0) ExplainInterruption(submitted.id());
     DRAGNET_RETURN_IF_ERROR(status.status());
-    DRAGNET_RETURN_IF_ERROR(
-        ReportJob(*api_, *job_, *status,
-                  {flags_.json, flags_.output, flags_.pictures, remote_ || flags_.local_workers}));
+    const ReportOptions report = {flags_.json, flags_.output, flags_.pictures,
+                                  remote_ || flags_.local_workers};
+    if (sharded()) return ReportShard(*api_, *job_, *status, input_blocks_, report);
+    DRAGNET_RETURN_IF_ERROR(ReportJob(*api_, *job_, *status, report));
     return request_.on_done ? CallOnDone(*status) : absl::OkStatus();
   }
 
  private:
+  bool sharded() const { return !flags_.shard.empty(); }
+
+  absl::Status ChooseShard() {
+    DRAGNET_ASSIGN_OR_RETURN(*submission_.mutable_shard(), ParseShard(flags_.shard));
+    if (flags_.endpoint.any() || flags_.detach) {
+      return BadInput(
+          "--shard runs with no coordinator: leave out --coordinator, --access and --detach");
+    }
+    if (flags_.estimate) return absl::OkStatus();
+    if (flags_.output.empty() || (flags_.output == "-" && isatty(STDOUT_FILENO) != 0)) {
+      return BadInput("--shard needs --output FILE, for `dragnet merge` to read");
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status ChooseWhere() {
-    const bool here = flags_.local_workers || !flags_.state.empty();
+    const bool here = flags_.local_workers || !flags_.state.empty() || sharded();
     if (flags_.endpoint.any() && here) {
       return BadInput(
           "--coordinator and --access cannot be combined with --state or --local-workers");
@@ -82,6 +114,10 @@ class SearchRun : private BlockWriter {
     if (flags_.detach && !remote_ && !flags_.estimate) {
       return BadInput(
           "--detach needs a coordinator to leave the job with: add --coordinator HOST:PORT");
+    }
+    if ((flags_.priority || !flags_.request_id.empty()) && !remote_ && !flags_.estimate) {
+      return BadInput("{} is for a job on a coordinator: add --coordinator HOST:PORT",
+                      flags_.priority ? "--priority" : "--request-id");
     }
     if (flags_.json && flags_.output == "-") {
       return BadInput("--json and --output - cannot share standard output: name a file");
@@ -99,6 +135,23 @@ class SearchRun : private BlockWriter {
     const absl::StatusOr<SimdLevel> level = flags_.compute.Level();
     simd_ = level.value_or(BestSimdLevel());
     return remote_ ? absl::OkStatus() : level.status();  // workers may have a better CPU
+  }
+
+  absl::Status OpenJob() {
+    submission_.set_problem(problem_.name());
+    submission_.mutable_options()->PackFrom(*request_.options);
+    DRAGNET_ASSIGN_OR_RETURN(job_, problem_.Open(submission_.options()));
+    if (sharded()) {
+      DRAGNET_ASSIGN_OR_RETURN(job_, NewShardJob(std::move(job_), submission_.shard()));
+      if (request_.on_done) {
+        return BadInput(
+            "a shard has only part of the answer, so it can write no file but --output");
+      }
+    } else if (!flags_.output.empty() && !job_->keeps_output()) {
+      return BadInput("{} has no results for --output: its answer goes to standard output",
+                      job_->title());
+    }
+    return absl::OkStatus();
   }
 
   absl::Status OpenCoordinator() {
@@ -120,18 +173,23 @@ class SearchRun : private BlockWriter {
 
   absl::StatusOr<std::string> PutBlock(std::string_view bytes) override {
     DRAGNET_RETURN_IF_ERROR(OpenCoordinator());
-    return api_->PutBlock(bytes);
+    DRAGNET_ASSIGN_OR_RETURN(std::string name, api_->PutBlock(bytes));
+    input_blocks_.insert(name);
+    return name;
   }
 
   absl::StatusOr<v1::JobStatus> Submit() {
     if (!flags_.state.empty()) return SubmitOrResume(*local_, *job_, submission_, flags_.state);
     if (remote_) {
-      std::random_device random;
-      submission_.set_request_id(
-          fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random()));
+      submission_.set_request_id(flags_.request_id.empty() ? RandomHex(16) : flags_.request_id);
       submission_.set_simd(flags_.compute.simd);
+      submission_.set_priority(static_cast<int32_t>(flags_.priority.value_or(0)));
     }
-    return api_->SubmitJob(submission_);
+    DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus status, api_->SubmitJob(submission_));
+    if (flags_.request_id.empty()) return status;
+    DRAGNET_RETURN_IF_ERROR(
+        CheckSameSearch(status, *job_, submission_, "--request-id " + flags_.request_id));
+    return status;
   }
 
   absl::StatusOr<std::unique_ptr<LocalWorkers>> StartWorkers() {
@@ -184,6 +242,7 @@ class SearchRun : private BlockWriter {
   std::unique_ptr<Job> job_;
   std::unique_ptr<JobsApi> api_;
   Coordinator* local_ = nullptr;  // api_, when it is in this process
+  std::set<std::string> input_blocks_;
   uint64_t emitted_seen_ = 0;
 };
 
@@ -200,6 +259,12 @@ void SearchFlags::Declare(Command& command) {
                   "Run on a private coordinator and this many worker processes");
   endpoint.Declare(command);
   command.Flag("--detach", detach, "Print the job's id and leave it running on the coordinator");
+  command.Integer("--priority", priority, -kMaxPriority, kMaxPriority,
+                  "On a coordinator, jobs of higher priority get workers first (default 0)");
+  command.Text("--request-id", request_id,
+               "On a coordinator, repeating this id gets the same job and not a new one");
+  command.Text("--shard", shard,
+               "I/N: run part I (from 0) of N, and write it to --output for merge");
   limits.Declare(command);
 }
 

@@ -22,6 +22,9 @@ struct SearchFlags {
   std::optional<int64_t> local_workers;
   EndpointFlags endpoint;
   bool detach = false;
+  std::optional<int64_t> priority;
+  std::string request_id;
+  std::string shard;
   LimitFlags limits;
 
   void Declare(Command& command);

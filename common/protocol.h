@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "common/problem.h"
@@ -24,13 +25,23 @@ inline constexpr size_t kMaxResultBytes = 4 * kMaxItemRecordBytes;
 
 std::string_view Release();
 
+// "dragnet", unless this is a user's own program. Set it before any thread starts.
+const std::string& ProgramName();
+void SetProgramName(std::string name);
+// Puts that name in the commands that a text suggests, after a backquote or an indent.
+std::string InProgramsName(std::string_view text);
+
 // Options from a later release may have fields whose neglect would change the answer.
 absl::Status RefuseUnknownOptions(const google::protobuf::Any& options);
+
+// For people: "the shard (3/8, not 4/8)". Empty if there is none.
+std::string DefinitionDifference(const v1::JobDefinition& found, const v1::JobDefinition& expected);
 
 // Opens a job to present what it found, which any version of its problem can do.
 absl::StatusOr<std::unique_ptr<Job>> OpenToRead(const Problems& problems,
                                                 const v1::JobDefinition& definition);
 // Opens a job to plan or run its items, which this build must number in the same way.
+// For a definition with a shard, both give just that part.
 absl::StatusOr<std::unique_ptr<Job>> OpenToRun(const Problems& problems,
                                                const v1::JobDefinition& definition);
 

@@ -1,1 +1,3 @@
-add_library(dragnet_shards INTERFACE)
+dragnet_library(dragnet_shards
+  SOURCES byte_source.cc frames.cc merge.cc results.cc shard_file.cc shard_set.cc shard_writer.cc
+  LINK dragnet_common)

@@ -57,8 +57,12 @@ absl::StatusOr<std::unique_ptr<Search>> MakeWith(const Question& question,
 
 }  // namespace
 
+v1::QueensMethod ChooseMethod(const Question& question, v1::QueensMethod method) {
+  return method == v1::QUEENS_METHOD_AUTO ? FastestMethod(question) : method;
+}
+
 absl::StatusOr<ChosenSearch> MakeSearch(const Question& question, v1::QueensMethod method) {
-  if (method == v1::QUEENS_METHOD_AUTO) method = FastestMethod(question);
+  method = ChooseMethod(question, method);
   DRAGNET_ASSIGN_OR_RETURN(auto search, MakeWith(question, method));
   return ChosenSearch{method, std::move(search)};
 }

@@ -14,8 +14,11 @@ struct ChosenSearch {
   std::unique_ptr<Search> search;
 };
 
-// InvalidArgument if the method does not fit the question. What AUTO picks depends on the question
-// alone. Brute and greedy ignore `independent`, so the caller filters what is reported.
+// `method`, or for AUTO the fastest, which depends on the question alone.
+v1::QueensMethod ChooseMethod(const Question& question, v1::QueensMethod method);
+
+// InvalidArgument if the method does not fit the question. Brute and greedy ignore `independent`,
+// so the caller filters what is reported.
 absl::StatusOr<ChosenSearch> MakeSearch(const Question& question, v1::QueensMethod method);
 
 }  // namespace dragnet::queens

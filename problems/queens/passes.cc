@@ -35,12 +35,17 @@ absl::StatusOr<PassInput> PassInput::Decode(std::string_view text, const Board& 
   return PassInput{queens, static_cast<v1::QueensMethod>(method)};
 }
 
+PassInput InputFor(const v1::QueensOptions& options, int queens) {
+  return {queens, ChooseMethod(QuestionOf(options, queens), options.method())};
+}
+
 absl::StatusOr<Pass> MakePass(const v1::QueensOptions& options, int queens) {
+  const PassInput input = InputFor(options, queens);
   DRAGNET_ASSIGN_OR_RETURN(const ChosenSearch chosen,
-                           MakeSearch(QuestionOf(options, queens), options.method()));
+                           MakeSearch(QuestionOf(options, queens), input.method));
   return Pass{
       .title = fmt::format("{} with {}", BoardName(BoardOf(options)), Counted(queens, "queen")),
-      .input = PassInput{queens, chosen.method}.Encode(),
+      .input = input.Encode(),
       .items = chosen.search->item_count(),
       .stop_at_first_record = options.first()};
 }

@@ -28,6 +28,7 @@ struct PassInput {
   static absl::StatusOr<PassInput> Decode(std::string_view text, const Board& board);
 };
 
+PassInput InputFor(const v1::QueensOptions& options, int queens);
 absl::StatusOr<Pass> MakePass(const v1::QueensOptions& options, int queens);
 
 // A search for the fewest queens is sure to try this many. It serves estimates and early refusals;

@@ -34,35 +34,14 @@ class QueensPlanner : public Planner {
   absl::Status OnPassComplete(PlannerHost& host, PassId /*pass*/, const Totals& totals) override {
     const bool found = totals.counts[kSolutions] > 0;
     if (!found && options_.queens() == 0) return Try(host, current_.queens + 1);
-
-    v1::QueensAnswer answer;
-    answer.set_rows(options_.rows());
-    answer.set_columns(options_.columns());
-    answer.set_queens(current_.queens);
-    answer.set_method(current_.method);
-    answer.set_nodes(totals.nodes);
-    if (!options_.first()) {
-      answer.set_solutions(totals.counts[kSolutions]);
-      answer.set_classes(totals.counts[kClasses]);
-    }
-    if (current_.method == v1::QUEENS_METHOD_BRUTE || current_.method == v1::QUEENS_METHOD_GREEDY) {
-      answer.set_iterations(totals.counts[kIterations]);
-    }
-    if (found) {
-      const std::vector<Square> example = DecodePlacement(totals.example);
-      if (const auto fault = FindFault(QuestionOf(options_, current_.queens), example)) {
-        return Failure("the placement found is wrong: {}", *fault);
-      }
-      answer.mutable_example()->Add(example.begin(), example.end());
-    }
-    return host.Finish(answer);
+    return FinishQueens(host, options_, current_, totals);
   }
 
  private:
   absl::Status Try(PlannerHost& host, int queens) {
     if (queens > BoardOf(options_).squares()) return Failure("no number of queens dominates");
     DRAGNET_ASSIGN_OR_RETURN(const Pass pass, MakePass(options_, queens));
-    DRAGNET_ASSIGN_OR_RETURN(current_, PassInput::Decode(pass.input, BoardOf(options_)));
+    current_ = InputFor(options_, queens);
     return host.OpenPass(pass).status();
   }
 
@@ -71,6 +50,31 @@ class QueensPlanner : public Planner {
 };
 
 }  // namespace
+
+absl::Status FinishQueens(PlannerHost& host, const v1::QueensOptions& options,
+                          const PassInput& last, const Totals& totals) {
+  v1::QueensAnswer answer;
+  answer.set_rows(options.rows());
+  answer.set_columns(options.columns());
+  answer.set_queens(last.queens);
+  answer.set_method(last.method);
+  answer.set_nodes(totals.nodes);
+  if (!options.first()) {
+    answer.set_solutions(totals.counts[kSolutions]);
+    answer.set_classes(totals.counts[kClasses]);
+  }
+  if (last.method == v1::QUEENS_METHOD_BRUTE || last.method == v1::QUEENS_METHOD_GREEDY) {
+    answer.set_iterations(totals.counts[kIterations]);
+  }
+  if (totals.counts[kSolutions] > 0) {
+    const std::vector<Square> example = DecodePlacement(totals.example);
+    if (const auto fault = FindFault(QuestionOf(options, last.queens), example)) {
+      return Failure("the placement found is wrong: {}", *fault);
+    }
+    answer.mutable_example()->Add(example.begin(), example.end());
+  }
+  return host.Finish(answer);
+}
 
 std::unique_ptr<Planner> NewQueensPlanner(const v1::QueensOptions& options) {
   return std::make_unique<QueensPlanner>(options);

@@ -44,6 +44,11 @@ class QueensJob : public Job {
 
   std::unique_ptr<Planner> NewPlanner() const override { return NewQueensPlanner(options_); }
 
+  absl::Status Conclude(PlannerHost& host, const Totals& totals) const override {
+    return FinishQueens(host, options_, InputFor(options_, static_cast<int>(options_.queens())),
+                        totals);
+  }
+
   absl::StatusOr<std::unique_ptr<Kernel>> NewKernel(const KernelOptions& options) const override {
     return NewQueensKernel(options_, options.simd);
   }
