@@ -12,6 +12,8 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from measure import DEFAULT_DRAGNET
+
 PEER_ARGUMENTS = "-I queen -n 13 -S MDD_all -l 7 -u 7".split()
 MOST_MEGABYTES = 200
 
@@ -54,7 +56,7 @@ def run(command: list[str]) -> Run:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dragnet", help="the path of the dragnet program")
+    parser.add_argument("--dragnet", default=str(DEFAULT_DRAGNET))
     parser.add_argument("unidom", help="the path of the unidom program")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each case, for a median")
     parser.add_argument("--simd", nargs="+", default=[], help="other levels to time as well")

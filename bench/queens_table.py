@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from measure import DEFAULT_DRAGNET
+
 
 def table_row(dragnet: str, side: int, workers: int, directory: Path) -> str:
     output = directory / f"queens-{side}.txt"
@@ -39,7 +41,7 @@ def table_row(dragnet: str, side: int, workers: int, directory: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dragnet", help="the path of the dragnet program")
+    parser.add_argument("--dragnet", default=str(DEFAULT_DRAGNET))
     parser.add_argument("first", type=int, help="the side of the smallest board")
     parser.add_argument("last", type=int, help="the side of the largest board")
     parser.add_argument("--workers", type=int, default=2)
