@@ -49,7 +49,10 @@ class TreeDrawing {
                                 : fmt::format("{:+}", score);
     }
     if (node.kind == Kind::kExact) return value;
-    return ((node.kind == Kind::kAtLeast) == maximising ? ">= " : "<= ") + value;
+    const bool at_least = (node.kind == Kind::kAtLeast) == maximising;
+    // Nothing is better than a win or worse than a loss.
+    if (!scored_ && ValueOfScore(score) == (at_least ? Value::kWin : Value::kLoss)) return value;
+    return (at_least ? ">= " : "<= ") + value;
   }
 
   int DrawSearched(const Position& position, const TreeNode& node) {

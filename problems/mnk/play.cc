@@ -62,11 +62,10 @@ class Match {
         ShowBoard();
         DRAGNET_ASSIGN_OR_RETURN(const bool playing, PersonsTurn());
         if (playing) continue;
-        out_ << fmt::format(
-            "Game left. To go on: dragnet mnk play {} --as {} --level {}{} --position {}\n",
-            shape().Name(), Letter(options_.person), options_.strength,
-            options_.seconds ? fmt::format(" --time {}", *options_.seconds) : "",
-            position().ToString());
+        out_ << fmt::format("Game left. To go on: dragnet mnk play {} --as {} --level {}{}{}\n",
+                            shape().Name(), Letter(options_.person), options_.strength,
+                            options_.seconds ? fmt::format(" --time {}", *options_.seconds) : "",
+                            position().stones() > 0 ? " --position " + position().ToString() : "");
         return game_;
       }
       out_.flush();

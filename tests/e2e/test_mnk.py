@@ -83,6 +83,7 @@ def test_tree_marks_values_and_cut_offs():
     dragnet("mnk", "solve", "--method", "alphabeta", "--tree", "tree.dot")
     tree = Path("tree.dot").read_text()
     assert tree.startswith("digraph") and "cut-off" in tree and "<= draw" in tree
+    assert ">= win" not in tree and "<= loss" not in tree
     dragnet("mnk", "move", "--depth", 2, "--method", "minimax", "--tree", "tree.dot")
     assert Path("tree.dot").read_text().count("->") == 9 + 9 * 8
 
@@ -134,6 +135,12 @@ def test_play_a_whole_game_from_either_side():
         assert dragnet(*play, input=every_square).stdout == shown
     played = json.loads(dragnet("mnk", "play", "9,9,5", "--level", 3, "--json", input="e5").stdout)
     assert played["moves"][0] == "e5" and len(played["moves"]) == 2 and not played["finished"]
+
+
+def test_leaving_a_game_prints_the_command_that_resumes_it():
+    play = ["mnk", "play", "--level", 3]
+    assert dragnet(*play, input="quit").stdout.endswith("play 3,3,3 --as x --level 3\n")
+    assert "--level 3 --position x../" in dragnet(*play, input="a3\nquit").stdout
 
 
 def test_ctrl_c_stops_a_search_that_would_never_end():
