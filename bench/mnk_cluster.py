@@ -70,7 +70,7 @@ def restart(solve: list[str], seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", nargs="?", default="8,8,5")
+    parser.add_argument("game", nargs="?", default="10,6,5")
     parser.add_argument("--position")
     parser.add_argument("--restart", type=float, metavar="SECONDS")
     args = parser.parse_args()

@@ -7,6 +7,7 @@
 
 #include "common/status.h"
 #include "problems/mnk/count/ply.h"
+#include "problems/mnk/prover/lemma.h"
 
 namespace dragnet::mnk {
 namespace {
@@ -76,6 +77,9 @@ absl::Status CheckOpenMoves(const Question& question, const std::vector<Branch>&
 
 absl::Status CheckFinding(const Question& question, const Finding& finding) {
   const Position& position = question.position;
+  if (finding.lemmas.size() > kMostLemmaBytes || !AreLemmas(position.game(), finding.lemmas)) {
+    return FalseClaim(position, "the lemmas are malformed");
+  }
   if (finding.verdict == Verdict::kUnknown) return CheckOpenMoves(question, finding.open);
   if (Contradicts(question, finding.verdict)) return FalseClaim(position, "the verdict is wrong");
   if (finding.verdict != SuccessFor(question.attacker_moves()) || position.empty_count() == 0) {

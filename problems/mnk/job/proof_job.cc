@@ -1,12 +1,18 @@
 // `mnk solve` by the prover. An item is a question and a node budget, and its record is a finding.
+#include <absl/base/call_once.h>
+
 #include <memory>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "common/status.h"
 #include "problems/mnk/job/checker.h"
 #include "problems/mnk/job/game_job.h"
+#include "problems/mnk/job/lemma_log.h"
 #include "problems/mnk/job/proof_messages.h"
 #include "problems/mnk/job/proof_planner.h"
+#include "problems/mnk/job/referee.h"
 
 namespace dragnet::mnk {
 namespace {
@@ -20,7 +26,8 @@ class ProofRunner final : public ItemRunner {
     DRAGNET_ASSIGN_OR_RETURN(const Question question, QuestionOfItem(position_, pass_, item));
     const Finding finding = prover_.Prove(
         question,
-        {.nodes = pass_.items(static_cast<int>(item)).node_budget(), .stop = &sink.stop()});
+        {.nodes = pass_.items(static_cast<int>(item)).node_budget(), .stop = &sink.stop()},
+        static_cast<int>(pass_.lemma_worth()));
     sink.CountNodes(finding.nodes);
     sink.AddRecord(ToProto(finding).SerializeAsString());
     return absl::OkStatus();
@@ -35,17 +42,25 @@ class ProofRunner final : public ItemRunner {
 // Holds the table, which stays warm from pass to pass.
 class ProofKernel final : public Kernel {
  public:
-  ProofKernel(const Position& position, std::unique_ptr<Prover> prover)
-      : position_(position), prover_(std::move(prover)) {}
+  ProofKernel(const Position& position, std::unique_ptr<Prover> prover,
+              const KernelOptions& options)
+      : position_(position),
+        prover_(std::move(prover)),
+        threads_(options.threads),
+        lemmas_(position.game(), *prover_, *options.blocks) {}
 
   absl::StatusOr<std::unique_ptr<ItemRunner>> NewRunner(std::string_view pass_input) override {
     DRAGNET_ASSIGN_OR_RETURN(v1::MnkProofPass pass, ParseProofPass(pass_input));
+    DRAGNET_RETURN_IF_ERROR(lemmas_.CatchUp(pass.lemma_block()));
+    if (pass.threads() <= threads_) pass.clear_lemma_worth();
     return std::make_unique<ProofRunner>(position_, *prover_, std::move(pass));
   }
 
  private:
   const Position& position_;
   const std::unique_ptr<Prover> prover_;
+  const uint32_t threads_;
+  LemmaReader lemmas_;
 };
 
 class ProofJob final : public GameJob {
@@ -56,7 +71,7 @@ class ProofJob final : public GameJob {
 
   absl::StatusOr<std::unique_ptr<Kernel>> NewKernel(const KernelOptions& kernel) const override {
     DRAGNET_ASSIGN_OR_RETURN(auto prover, Prover::Create(game(), {kernel.simd, memory()}));
-    return std::make_unique<ProofKernel>(position(), std::move(prover));
+    return std::make_unique<ProofKernel>(position(), std::move(prover), kernel);
   }
 
   absl::Status Check(std::string_view pass_input, uint64_t item, std::string_view record,
@@ -66,6 +81,31 @@ class ProofJob final : public GameJob {
     DRAGNET_ASSIGN_OR_RETURN(const Finding finding, ParseFinding(record));
     return CheckFinding(question, finding);
   }
+
+  bool facts_vary() const override { return true; }
+
+  absl::Status Agree(std::string_view pass_input, uint64_t item,
+                     const std::vector<std::string>& stored,
+                     const std::vector<std::string>& fresh) const override {
+    if (stored.size() != 1 || fresh.size() != 1) {
+      return absl::DataLossError("an item of a proof must report one finding");
+    }
+    DRAGNET_ASSIGN_OR_RETURN(const v1::MnkProofPass pass, ParseProofPass(pass_input));
+    DRAGNET_ASSIGN_OR_RETURN(const Question question, QuestionOfItem(position(), pass, item));
+    DRAGNET_ASSIGN_OR_RETURN(const Finding claimed, ParseFinding(stored[0]));
+    DRAGNET_ASSIGN_OR_RETURN(const Finding found, ParseFinding(fresh[0]));
+    DRAGNET_RETURN_IF_ERROR(CheckFinding(question, claimed));
+    absl::call_once(once_, [&] { referee_ = Prover::Create(game(), {.memory = memory()}); });
+    DRAGNET_RETURN_IF_ERROR(referee_.status());
+    // The referee's table may be colder than the worker's was.
+    const uint64_t nodes = 8 * pass.items(static_cast<int>(item)).node_budget();
+    return Retry(**referee_, question, claimed, found, nodes);
+  }
+
+ private:
+  // Made only for an audit. Its table stays warm from item to item.
+  mutable absl::once_flag once_;
+  mutable absl::StatusOr<std::unique_ptr<Prover>> referee_;
 };
 
 }  // namespace

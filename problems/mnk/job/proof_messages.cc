@@ -32,6 +32,7 @@ v1::MnkFinding ToProto(const Finding& finding) {
   message.set_move(finding.move);
   for (const Branch& branch : finding.open) *message.add_open() = ToProto(branch);
   message.set_nodes(finding.nodes);
+  message.set_lemmas(finding.lemmas);
   return message;
 }
 
@@ -50,7 +51,8 @@ absl::StatusOr<Finding> ParseFinding(std::string_view record) {
   if (!message.ParseFromArray(record.data(), static_cast<int>(record.size()))) {
     return absl::DataLossError("a finding of the proof is malformed");
   }
-  Finding finding{FromProto(message.verdict()), message.move(), {}, message.nodes()};
+  Finding finding{
+      FromProto(message.verdict()), message.move(), {}, message.nodes(), message.lemmas()};
   for (const v1::MnkBranch& branch : message.open()) finding.open.push_back(FromProto(branch));
   return finding;
 }

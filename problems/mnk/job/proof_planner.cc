@@ -1,6 +1,7 @@
 #include "problems/mnk/job/proof_planner.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,6 +12,7 @@
 #include "common/words.h"
 #include "problems/mnk/engine/lookahead.h"
 #include "problems/mnk/job/checker.h"
+#include "problems/mnk/job/lemma_log.h"
 #include "problems/mnk/job/proof_messages.h"
 #include "problems/mnk/job/proof_tree.h"
 
@@ -18,10 +20,14 @@ namespace dragnet::mnk {
 namespace {
 
 constexpr uint32_t kProofSnapshotVersion = 1;
-// About half a minute's work, which is the most that a restart costs each thread.
-constexpr uint32_t kMostTries = 32;
+constexpr uint64_t kNodesInASecond = 400'000;
+// Roughly the most work that a restart costs each thread.
+constexpr uint32_t kMostSecondsUnsplit = 32;
 // The scheduler serves other jobs too, and the snapshot lists every running item.
 constexpr size_t kMostOpenPasses = 4096;
+
+// Workers hear of each other's lemmas only between items, so theirs are shorter.
+uint32_t ItemsInASecond(int threads) { return threads > 1 ? 4 : 1; }
 
 // Its goals, in order: can the side to move win; can the other side; and then with all_moves, the
 // question that tells whether each move keeps the value.
@@ -43,6 +49,7 @@ class ProofPlanner final : public Planner {
         static_cast<size_t>(snapshot.goals_size()) < ValueGoals()) {
       return absl::DataLossError("the proof's snapshot is damaged, or of an unknown version");
     }
+    lemmas_ = LemmaWriter(snapshot.lemma_block());
     int next_node = 0;
     for (int goal = 0; goal < snapshot.goals_size(); ++goal) {
       DRAGNET_ASSIGN_OR_RETURN(ProofTree tree,
@@ -59,6 +66,7 @@ class ProofPlanner final : public Planner {
   absl::StatusOr<std::string> Save() override {
     v1::MnkProofSnapshot snapshot;
     snapshot.set_version(kProofSnapshotVersion);
+    snapshot.set_lemma_block(lemmas_.newest());
     for (const ProofTree& goal : goals_) goal.Save(snapshot);
     return snapshot.SerializeAsString();
   }
@@ -160,6 +168,7 @@ class ProofPlanner final : public Planner {
     for (const int move : last_reported_->moves) question = question.After(move);
     DRAGNET_ASSIGN_OR_RETURN(const Finding finding, ParseFinding(record));
     DRAGNET_RETURN_IF_ERROR(CheckFinding(question, finding));
+    DRAGNET_RETURN_IF_ERROR(lemmas_.Add(finding.lemmas, host.threads() / 4, host));
 
     std::set<PassId> pointless;
     goal.Report(leaf, finding, ShouldSplit(host, goal, leaf),
@@ -170,7 +179,8 @@ class ProofPlanner final : public Planner {
   // The prover picks its way better than the planner can, and with a warm table it goes on where it
   // left off. So a position is split only to feed other threads, or to get its progress saved.
   bool ShouldSplit(const PlannerHost& host, const ProofTree& goal, const ProofNode& leaf) {
-    if (job_.options().item_nodes() > 0 || leaf.tries + 1 >= kMostTries) return true;
+    if (job_.options().item_nodes() > 0) return true;
+    if (leaf.tries + 1 >= kMostSecondsUnsplit * ItemsInASecond(host.threads())) return true;
     if (leaf.parent == nullptr && goal.NeedsAll(leaf)) return true;
     return host.threads() > 1 && NextLeaf(false).second == nullptr;
   }
@@ -279,7 +289,8 @@ class ProofPlanner final : public Planner {
   // table.
   absl::Status OpenPass(PlannerHost& host, size_t goal, ProofNode& leaf) {
     std::vector<ProofNode*> leaves = {&leaf};
-    const size_t most_items = std::clamp(host.threads() / 4, 1, 16);
+    const int threads = std::max(1, host.threads());
+    const size_t most_items = std::clamp(threads / 4, 1, 16);
     if (leaf.parent != nullptr && goals_[goal].NeedsAll(*leaf.parent)) {
       for (const auto& sibling : leaf.parent->children) {
         if (leaves.size() < most_items && sibling.get() != &leaf && sibling->pass == 0 &&
@@ -289,11 +300,14 @@ class ProofPlanner final : public Planner {
       }
     }
     v1::MnkProofPass input;
+    input.set_lemma_block(lemmas_.newest());
+    input.set_lemma_worth(LemmaWorth(threads));
+    input.set_threads(threads);
     for (const ProofNode* each : leaves) {
       v1::MnkProofPass::Item& item = *input.add_items();
       for (const int move : each->Moves()) item.add_moves(move);
       item.set_x_attacks(goals_[goal].attacker() == Stone::kX);
-      item.set_node_budget(ItemNodes());
+      item.set_node_budget(ItemNodes(threads));
     }
     DRAGNET_ASSIGN_OR_RETURN(const PassId pass, host.OpenPass({.title = Title(goal, leaf),
                                                                .input = input.SerializeAsString(),
@@ -307,10 +321,19 @@ class ProofPlanner final : public Planner {
     return absl::OkStatus();
   }
 
-  // The default is about a second's work. A node takes longer on a larger board.
-  uint64_t ItemNodes() const {
+  // A node takes longer on a larger board.
+  uint64_t ItemNodes(int threads) const {
     if (job_.options().item_nodes() > 0) return job_.options().item_nodes();
-    return 400'000 * 64 / std::max(64, position_.game().squares());
+    return kNodesInASecond / ItemsInASecond(threads) * 64 /
+           std::max(64, position_.game().squares());
+  }
+
+  // Proofs of 64 nodes are worth passing on. Each step up about halves the lemmas, so more threads
+  // bring no more of them a second, and those on disk grow as the square root of a long proof.
+  int LemmaWorth(int threads) const {
+    const int for_threads = std::bit_width(static_cast<unsigned>(threads) / 4);
+    const int for_length = static_cast<int>(std::bit_width(Nodes() >> 26)) / 2;
+    return 7 + std::max(for_threads, for_length);
   }
 
   std::string Title(size_t goal, const ProofNode& leaf) const {
@@ -328,6 +351,7 @@ class ProofPlanner final : public Planner {
   std::vector<ProofTree> goals_;
   std::map<PassId, Batch> batches_;
   std::optional<Place> last_reported_;
+  LemmaWriter lemmas_;
   bool finished_ = false;
 };
 

@@ -15,6 +15,12 @@
 namespace dragnet::mnk {
 namespace {
 
+absl::StatusOr<v1::MnkAnswer> ParseAnswer(std::string_view record) {
+  v1::MnkAnswer answer;
+  if (answer.ParseFromArray(record.data(), static_cast<int>(record.size()))) return answer;
+  return absl::DataLossError("the answer is malformed");
+}
+
 class SingleRunner final : public ItemRunner {
  public:
   SingleRunner(const GameJob& job, SimdLevel level)
@@ -175,11 +181,27 @@ class SingleJob final : public GameJob {
 
   absl::Status Check(std::string_view /*pass_input*/, uint64_t /*item*/, std::string_view record,
                      BlockReader& /*blocks*/) const override {
-    v1::MnkAnswer answer;
-    if (!answer.ParseFromArray(record.data(), static_cast<int>(record.size()))) {
-      return absl::DataLossError("the answer is malformed");
-    }
+    DRAGNET_ASSIGN_OR_RETURN(const v1::MnkAnswer answer, ParseAnswer(record));
     return CheckAnswer(position(), answer);
+  }
+
+  // How far the search for a move gets depends on the clock and the SIMD level.
+  bool facts_vary() const override { return options().task() == v1::MNK_TASK_MOVE; }
+
+  absl::Status Agree(std::string_view /*pass_input*/, uint64_t /*item*/,
+                     const std::vector<std::string>& stored,
+                     const std::vector<std::string>& fresh) const override {
+    if (stored.size() != 1 || fresh.size() != 1) {
+      return absl::DataLossError("the search must report one answer");
+    }
+    DRAGNET_ASSIGN_OR_RETURN(const v1::MnkAnswer first, ParseAnswer(stored[0]));
+    DRAGNET_ASSIGN_OR_RETURN(const v1::MnkAnswer second, ParseAnswer(fresh[0]));
+    // In both fields, 0 means not known.
+    const auto differ = [](int64_t a, int64_t b) { return a != 0 && b != 0 && a != b; };
+    if (differ(first.value(), second.value()) || differ(first.plies(), second.plies())) {
+      return absl::DataLossError("the two runs prove different results");
+    }
+    return absl::OkStatus();
   }
 };
 

@@ -2,13 +2,16 @@
 #include "problems/mnk/prover/fast_prover.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "common/simd/target.h"
 #include "problems/mnk/prover/expander.h"
+#include "problems/mnk/prover/lemma_codec.h"
 #include "problems/mnk/prover/table.h"
 
 DRAGNET_SIMD_BEGIN
@@ -28,12 +31,16 @@ template <int W>
 class ProofSearch {
  public:
   ProofSearch(const LineFinder<W>& finder, const KeyMaker<W>& keys, const Rules& rules,
-              Table<W>& table, const Budget& budget)
+              const LemmaCodec<W>& codec, Table<W>& table, const Budget& budget, int lemma_worth)
       : expander_(finder, keys, rules),
         keys_(keys),
         use_zones_(rules.zones),
+        codec_(codec),
         table_(table),
-        meter_(budget) {}
+        meter_(budget),
+        lemma_worth_(lemma_worth) {}
+
+  std::string TakeLemmas() { return std::move(lemmas_); }
 
   // Works like Visit, but needs a move, which the table does not hold.
   Finding Run(const Node<W>& root) {
@@ -98,7 +105,12 @@ class ProofSearch {
 
   void Remember(const Key<W>& key, const Frame& frame, uint64_t nodes) {
     const Squares zone = frame.open() ? Squares() : keys_.ToKey(key, frame.ruling.zone);
-    table_.Store(key, {frame.ruling.verdict, frame.effort, zone}, nodes);
+    const Verdict verdict = frame.ruling.verdict;
+    const int worth = table_.Store(key, {verdict, frame.effort, zone}, std::bit_width(nodes | 1));
+    if (lemma_worth_ > 0 && worth >= lemma_worth_ && !frame.open() &&
+        lemmas_.size() + codec_.size() <= kMostLemmaBytes) {
+      codec_.Append({key, verdict, zone, worth}, lemmas_);
+    }
   }
 
   // Searches until the node is settled, either effort reaches its limit, or the budget is spent.
@@ -205,8 +217,11 @@ class ProofSearch {
   Expander<W> expander_;
   const KeyMaker<W>& keys_;
   const bool use_zones_;
+  const LemmaCodec<W>& codec_;
   Table<W>& table_;
   Meter meter_;
+  const int lemma_worth_;
+  std::string lemmas_;
   std::vector<Branch> branches_;  // Of every frame, the deepest last.
   std::vector<Lookup> lookups_;
 };
@@ -215,18 +230,60 @@ template <int W>
 class FastProver final : public Prover {
  public:
   FastProver(const Game& game, const Rules& rules, ZeroPages memory)
-      : finder_(game), keys_(game, rules.symmetry), rules_(rules), table_(std::move(memory)) {}
+      : finder_(game),
+        keys_(game, rules.symmetry),
+        rules_(rules),
+        codec_(game),
+        table_(std::move(memory)) {}
 
-  Finding Prove(const Question& question, const Budget& budget) override {
-    // On the heap: it is large for a large board, and the search needs the stack.
-    return std::make_unique<ProofSearch<W>>(finder_, keys_, rules_, table_, budget)
-        ->Run(Node<W>::Of(question));
+  void Assume(std::string_view lemmas) override {
+    for (; !lemmas.empty(); lemmas.remove_prefix(codec_.size())) {
+      const Lemma<W> lemma = codec_.Read(lemmas);
+      table_.Store(lemma.key, {lemma.verdict, {}, lemma.zone}, lemma.worth);
+    }
+  }
+
+  Finding RetryLemma(std::string_view bytes, const Budget& budget) override {
+    const Lemma<W> lemma = codec_.Read(bytes);
+    Node<W> node = keys_.NodeOf(lemma.key);
+    const bool holds = lemma.verdict == Verdict::kDefenderHolds;
+    if (holds) node.attacker |= node.empty - lemma.zone;
+    // No other proof's zone is ever used.
+    if (holds || node.blocking_only) node.empty &= lemma.zone;
+    if (finder_.HasWholeLine(node.attacker)) return {Verdict::kAttackerWins};
+    if (finder_.HasWholeLine(node.defender)) return {Verdict::kDefenderHolds};
+    return SearchFrom(node, budget, 0);
+  }
+
+  std::vector<int> Candidates(const Question& question) override {
+    const auto expander = std::make_unique<Expander<W>>(finder_, keys_, rules_);
+    std::vector<Branch> branches;
+    expander->Expand(expander->Reduce(Node<W>::Of(question)), false, branches);
+    std::vector<int> moves;
+    for (const Branch& branch : branches) {
+      if (branch.move != kOnlyBlock) moves.push_back(branch.move);
+    }
+    return moves;
   }
 
  private:
+  Finding Search(const Question& question, const Budget& budget, int lemma_worth) override {
+    return SearchFrom(Node<W>::Of(question), budget, lemma_worth);
+  }
+
+  Finding SearchFrom(const Node<W>& root, const Budget& budget, int lemma_worth) {
+    // On the heap: it is large for a large board, and the search needs the stack.
+    const auto search = std::make_unique<ProofSearch<W>>(finder_, keys_, rules_, codec_, table_,
+                                                         budget, lemma_worth);
+    Finding finding = search->Run(root);
+    finding.lemmas = search->TakeLemmas();
+    return finding;
+  }
+
   const LineFinder<W> finder_;
   const KeyMaker<W> keys_;
   const Rules rules_;
+  const LemmaCodec<W> codec_;
   Table<W> table_;
 };
 

@@ -83,6 +83,10 @@ class LineFinder {
     return {Extend(one_gap).squares.Union() & empty, Extend(two_gaps).squares.Union() & empty};
   }
 
+  bool HasWholeLine(const Squares& stones) const {
+    return FindLive(stones, {}, false).firsts.Union().Any();
+  }
+
   // The live lines. With `drop_redundant`, less each one whose gaps include all of its
   // neighbour's: it cannot be completed before that neighbour is.
   LineSet<W> FindLive(const Squares& stones, const Squares& empty, bool drop_redundant) const {

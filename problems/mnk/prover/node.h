@@ -64,6 +64,12 @@ struct Key {
   uint8_t flags = 0;  // Never 0 in a real key.
   uint8_t form = 0;   // The symmetry that took the node here. Not part of the key's identity.
 
+  static uint8_t Flags(bool attacker_moves, bool blocking_only) {
+    return 1 + attacker_moves + 2 * blocking_only;
+  }
+  bool attacker_moves() const { return flags % 2 == 0; }
+  bool blocking_only() const { return flags > 2; }
+
   bool operator==(const Key& other) const {
     return closed_to_attacker == other.closed_to_attacker &&
            closed_to_defender == other.closed_to_defender && flags == other.flags;
@@ -103,9 +109,16 @@ class KeyMaker {
         best = form;
       }
     }
-    return {first[best], second[best],
-            static_cast<uint8_t>(1 + node.attacker_moves + 2 * node.blocking_only),
+    return {first[best], second[best], Key<W>::Flags(node.attacker_moves, node.blocking_only),
             static_cast<uint8_t>(best)};
+  }
+
+  // The one of the key's nodes whose squares are the key's own.
+  Node<W> NodeOf(const Key<W>& key) const {
+    return {key.closed_to_defender - key.closed_to_attacker,
+            key.blocking_only() ? Bitboard<W>() : key.closed_to_attacker - key.closed_to_defender,
+            board_ - key.closed_to_attacker - key.closed_to_defender, key.attacker_moves(),
+            key.blocking_only()};
   }
 
   // Between a node's own squares and those of its key.

@@ -12,15 +12,21 @@ class PlainProver final : public Prover {
  public:
   explicit PlainProver(size_t capacity) : capacity_(capacity) {}
 
-  Finding Prove(const Question& question, const Budget& budget) override {
+  std::vector<int> Candidates(const Question& question) override {
+    std::vector<int> moves;
+    for (const Branch& branch : Prove(question, {.nodes = 1}).open) moves.push_back(branch.move);
+    return moves;
+  }
+
+ private:
+  Finding Search(const Question& question, const Budget& budget, int /*lemma_worth*/) override {
     Meter meter(budget);
-    Finding finding = Search(question, meter);
+    Finding finding = TryMoves(question, meter);
     finding.nodes = meter.nodes();
     return finding;
   }
 
- private:
-  Finding Search(const Question& question, Meter& meter) {
+  Finding TryMoves(const Question& question, Meter& meter) {
     meter.CountNode();
     const Position& position = question.position;
     const std::vector<int> moves = position.EmptySquares();
@@ -47,7 +53,7 @@ class PlainProver final : public Prover {
       const absl::MutexLock lock(&mutex_);
       if (const auto known = answers_.find(key); known != answers_.end()) return known->second;
     }
-    const Verdict verdict = Search(question, meter).verdict;
+    const Verdict verdict = TryMoves(question, meter).verdict;
     if (verdict != Verdict::kUnknown) {
       const absl::MutexLock lock(&mutex_);
       if (answers_.size() >= capacity_) answers_.clear();

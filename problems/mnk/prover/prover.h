@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -61,6 +63,8 @@ struct Finding {
   // When it is unknown: the moves still in doubt. If all of these squares fail, the mover fails.
   std::vector<Branch> open;
   uint64_t nodes = 0;
+  // Positions that were proved on the way (see lemma.h), in that order.
+  std::string lemmas;
 };
 
 // Each can be switched off, so that tests can check it alone and benchmarks can price it.
@@ -109,7 +113,24 @@ class Prover {
   virtual ~Prover() = default;
 
   // With a budget of one node, this applies the rules to the question and searches nothing.
-  virtual Finding Prove(const Question& question, const Budget& budget) = 0;
+  // The finding has a lemma for each proof of `lemma_worth` or more, or with 0 for none.
+  Finding Prove(const Question& question, const Budget& budget, int lemma_worth = 0) {
+    return Search(question, budget, lemma_worth);
+  }
+
+  // The squares that the rules leave worth trying, whatever the table knows. If the rules settle
+  // the question, none.
+  virtual std::vector<int> Candidates(const Question& question) = 0;
+
+  // These take bytes that pass AreLemmas. The plain twin neither makes nor uses lemmas.
+  //
+  // From now on, verdicts may rest on these.
+  virtual void Assume(std::string_view /*lemmas*/) {}
+  // Asks one lemma's question, with the loser given every square outside its zone.
+  virtual Finding RetryLemma(std::string_view /*lemma*/, const Budget& /*budget*/) { return {}; }
+
+ private:
+  virtual Finding Search(const Question& question, const Budget& budget, int lemma_worth) = 0;
 };
 
 }  // namespace dragnet::mnk

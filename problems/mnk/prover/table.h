@@ -54,11 +54,11 @@ class Table {
     return entry != nullptr;
   }
 
-  // `nodes` is what the knowledge cost. In a full bucket the cheapest entry gives way.
-  void Store(const Key<W>& key, const Knowledge<W>& knowledge, uint64_t nodes) {
+  // `worth`, from 1, is the number of bits in the nodes that the knowledge cost. In a full bucket
+  // the cheapest entry gives way. Returns the highest worth that the key has been stored with.
+  int Store(const Key<W>& key, const Knowledge<W>& knowledge, int worth) {
     Bucket& bucket = BucketOf(key);
-    if (!TryLock(bucket)) return;
-    auto worth = static_cast<uint8_t>(std::bit_width(nodes | 1));
+    if (!TryLock(bucket)) return worth;
     Entry* entry = Locate(bucket, key);
     bool crowded = false;
     if (entry == nullptr) {
@@ -72,11 +72,13 @@ class Table {
       entry->verdict = knowledge.verdict;
       entry->zone = knowledge.zone;
     }
-    entry->worth = std::max(worth, entry->worth);
+    worth = std::max<int>(worth, entry->worth);
+    entry->worth = static_cast<uint8_t>(worth);
     entry->win = Narrow(knowledge.effort.win);
     entry->hold = Narrow(knowledge.effort.hold);
     Unlock(bucket);
     if (crowded) GrowIfCrowded();
+    return worth;
   }
 
  private:

@@ -1,7 +1,5 @@
 // Whole jobs: options, planners, kernels and checkers together.
 #include <gmock/gmock.h>
-#include <google/protobuf/any.pb.h>
-#include <google/protobuf/text_format.h>
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_join.h"
@@ -10,22 +8,12 @@
 #include "problems/mnk/engine/score.h"
 #include "problems/mnk/job/checker.h"
 #include "problems/mnk/job/game_job.h"
-#include "problems/mnk/problem.h"
 #include "problems/mnk/textbook.h"
 #include "tests/problems/mnk/simulated_cluster.h"
 #include "tests/problems/mnk/support.h"
 
 namespace dragnet::mnk {
 namespace {
-
-// The options are in protobuf's text format.
-absl::StatusOr<std::unique_ptr<Job>> OpenJob(const std::string& text) {
-  v1::MnkOptions options;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &options)) << text;
-  google::protobuf::Any packed;
-  packed.PackFrom(options);
-  return NewProblem()->Open(packed);
-}
 
 v1::MnkAnswer RunJob(const std::string& options, const ClusterShape& shape = {}) {
   return SimulatedCluster(*OpenJob(options).value(), shape).Run().value();

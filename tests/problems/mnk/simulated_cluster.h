@@ -1,7 +1,10 @@
 // Runs a job's planner and kernels without the scheduler, in a seeded disorder.
 #pragma once
 
+#include <google/protobuf/any.pb.h>
 #include <google/protobuf/message.h>
+#include <google/protobuf/text_format.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <map>
@@ -14,14 +17,30 @@
 #include "common/problem.h"
 #include "common/status.h"
 #include "dragnet/v1/mnk.pb.h"
+#include "problems/mnk/problem.h"
 
 namespace dragnet::mnk {
+
+// The options are in protobuf's text format.
+inline absl::StatusOr<std::unique_ptr<Job>> OpenJob(const std::string& text) {
+  v1::MnkOptions options;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &options)) << text;
+  google::protobuf::Any packed;
+  packed.PackFrom(options);
+  return NewProblem()->Open(packed);
+}
 
 struct ClusterShape {
   int workers = 1;  // Each has a kernel, and so a table, of its own.
   SimdLevel simd = BestSimdLevel();
   bool restarts = false;  // Of the planner, from its snapshot, before every third item or so.
   uint32_t seed = 0;
+};
+
+struct ItemResult {
+  std::string pass_input;
+  uint64_t item;
+  std::vector<std::string> records;
 };
 
 class SimulatedCluster final : public PlannerHost {
@@ -68,9 +87,9 @@ class SimulatedCluster final : public PlannerHost {
     open_.clear();
     return absl::OkStatus();
   }
-  absl::StatusOr<Block> GetBlock(const std::string& name) override { return blocks_.at(name); }
+  absl::StatusOr<Block> GetBlock(const std::string& name) override { return blocks.at(name); }
   absl::StatusOr<std::string> PutBlock(std::string_view bytes) override {
-    return blocks_.emplace(Sha256Hex(bytes), std::make_shared<std::string>(bytes)).first->first;
+    return blocks.emplace(Sha256Hex(bytes), std::make_shared<std::string>(bytes)).first->first;
   }
   int threads() const override { return shape_.workers; }
   double seconds() const override { return 0; }
@@ -84,6 +103,10 @@ class SimulatedCluster final : public PlannerHost {
 
   size_t passes_closed = 0;
   std::string last_snapshot;
+  std::vector<ItemResult> ledger;
+  // As in a repair: each of these stands in, once, for a run of the same item.
+  std::vector<ItemResult> replayed;
+  std::map<std::string, Block> blocks;
 
  private:
   struct PassState {
@@ -104,10 +127,20 @@ class SimulatedCluster final : public PlannerHost {
     const StopFlag stop;
     std::string records;
     ItemSink sink(item, stop, records);
-    DRAGNET_ASSIGN_OR_RETURN(const auto runner, kernel.NewRunner(state.pass.input));
-    DRAGNET_RETURN_IF_ERROR(runner->Run(item, sink));
+    const auto earlier = std::ranges::find_if(replayed, [&](const ItemResult& result) {
+      return result.pass_input == state.pass.input && result.item == item;
+    });
+    if (earlier != replayed.end()) {
+      for (const std::string& record : earlier->records) sink.AddRecord(record);
+      replayed.erase(earlier);
+    } else {
+      DRAGNET_ASSIGN_OR_RETURN(const auto runner, kernel.NewRunner(state.pass.input));
+      DRAGNET_RETURN_IF_ERROR(runner->Run(item, sink));
+    }
+    ledger.push_back({state.pass.input, item});
     DRAGNET_RETURN_IF_ERROR(ForEachRecord(records, [&](uint64_t, std::string_view record) {
       if (record.size() > 512 << 10) return Failure("a record is near the coordinator's limit");
+      ledger.back().records.emplace_back(record);
       return job_.Check(state.pass.input, item, record, *this);
     }));
     state.records += records;
@@ -128,7 +161,6 @@ class SimulatedCluster final : public PlannerHost {
   std::unique_ptr<Planner> planner_;
   std::vector<PassState> passes_;
   std::vector<PassId> open_;
-  std::map<std::string, Block> blocks_;
   std::optional<v1::MnkAnswer> answer_;
 };
 
