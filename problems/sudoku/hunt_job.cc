@@ -63,6 +63,11 @@ class HuntJob final : public SudokuJob {
     return CheckMinimalRecord(record, /*in_minlex_form=*/true).status();
   }
 
+  // Puzzles of other sizes are emitted too, as seeds for later hunts.
+  absl::Status CheckEmitted(std::string_view record) const override {
+    return CheckMinimalRecord(record, /*in_minlex_form=*/true).status();
+  }
+
   bool Continues(const google::protobuf::Any& earlier) const override {
     v1::SudokuOptions options;
     return earlier.UnpackTo(&options) && options.command() == v1::SUDOKU_COMMAND_HUNT &&
