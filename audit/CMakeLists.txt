@@ -1,1 +1,3 @@
-add_library(dragnet_audit INTERFACE)
+dragnet_library(dragnet_audit
+  SOURCES audit.cc audit_report.cc derivation.cc recomputer.cc unit_checks.cc
+  LINK dragnet_coordinator dragnet_worker)

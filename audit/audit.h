@@ -23,7 +23,7 @@ struct AuditOptions {
   // Checks the records of every count-th unit only, and recomputes among those.
   uint32_t part = 0;
   uint32_t parts = 1;
-  // Recompute at this level alone. By default: the plain twin for `plain_seconds` of processor
+  // Recompute at this level alone. By default: the plain twin for `plain_seconds` of threads'
   // time, and after that a level other than the one that first ran the unit.
   std::optional<SimdLevel> simd;
   double plain_seconds = 30;
@@ -71,6 +71,7 @@ struct AuditReport {
   uint64_t records = 0;
   uint64_t records_checked = 0;
   uint64_t emitted_checked = 0;
+  uint64_t units_recomputed = 0;
   std::map<SimdLevel, Recomputed> recomputed;
   bool answer_derived = false;  // the planner, given the ledger again, reached the same
   std::string output_sha256;    // of what --output holds; empty if there is none

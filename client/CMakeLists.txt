@@ -1,5 +1,5 @@
 dragnet_library(dragnet_client
-  SOURCES access_files.cc
+  SOURCES access_files.cc audit_commands.cc
           cluster_commands.cc command_line.cc daemon_commands.cc dragnet_main.cc estimate_report.cc
           flags.cc local_workers.cc manual_commands.cc merge_command.cc remote_jobs.cc report.cc
           resume.cc search.cc signals.cc terminal.cc ui_command.cc

@@ -1,11 +1,11 @@
 #include "client/cluster_commands.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/time/time.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "client/audit_commands.h"
 #include "client/flags.h"
 #include "client/remote_jobs.h"
 #include "client/report.h"
@@ -23,6 +23,7 @@ struct ClusterCall {
   const Problems& problems;
   EndpointFlags endpoint;
   std::optional<int64_t> id;
+  std::optional<int64_t> priority;
   bool json = false;
   bool partial = false;
   std::string output;
@@ -46,7 +47,9 @@ Json StatusJson(const v1::JobStatus& job) {
                  {"seconds_left", job.has_seconds_left() ? Json(job.seconds_left()) : Json()},
                  {"core_seconds", job.core_seconds()},
                  {"units", job.units()},
-                 {"workers", job.workers()}};
+                 {"workers", job.workers()},
+                 {"priority", job.priority()},
+                 {"repairs", job.repairs_size()}};
   if (!job.error().empty()) object["error"] = job.error();
   return object;
 }
@@ -82,6 +85,8 @@ absl::Status ShowJob(JobsApi& api, const ClusterCall& call) {
       {"time", Duration(status.seconds())},
       {"core time", Duration(status.core_seconds())},
       {"work", Counted(status.units(), "unit") + " from " + Counted(status.workers(), "worker")}};
+  if (status.priority() != 0) rows.push_back({"priority", std::to_string(status.priority())});
+  if (status.repairs_size() > 0) rows.push_back({"repairs", std::to_string(status.repairs_size())});
   if (!status.error().empty()) rows.push_back({"error", status.error()});
   if (!answered) return Print(Table(rows));
   DRAGNET_ASSIGN_OR_RETURN(const std::string answer, (*job)->AnswerText(status.answer(), {}));
@@ -117,6 +122,30 @@ absl::Status CancelJob(JobsApi& api, const ClusterCall& call) {
           : fmt::format("Job {} was already over: {}.\n", status.id(), StateName(status.state())));
 }
 
+absl::Status Confirm(const absl::StatusOr<v1::JobStatus>& status, const ClusterCall& call,
+                     const std::string& news) {
+  DRAGNET_RETURN_IF_ERROR(status.status());
+  return Print(call.json ? JsonLine(StatusJson(*status))
+                         : fmt::format("Job {} {}.\n", status->id(), news));
+}
+
+absl::Status PauseJob(JobsApi& api, const ClusterCall& call) {
+  return Confirm(api.PauseJob(*call.id), call, "is paused");
+}
+
+absl::Status ResumeJob(JobsApi& api, const ClusterCall& call) {
+  return Confirm(api.ResumeJob(*call.id), call, "goes on");
+}
+
+absl::Status DeleteJob(JobsApi& api, const ClusterCall& call) {
+  return Confirm(api.DeleteJob(*call.id), call, "is deleted");
+}
+
+absl::Status SetPriority(JobsApi& api, const ClusterCall& call) {
+  return Confirm(api.SetPriority(*call.id, static_cast<int>(*call.priority)), call,
+                 fmt::format("has priority {}", *call.priority));
+}
+
 absl::Status ListWorkers(JobsApi& api, const ClusterCall& call) {
   DRAGNET_ASSIGN_OR_RETURN(const auto workers, api.ListWorkers());
   std::vector<std::vector<std::string>> rows = {
@@ -147,6 +176,7 @@ struct ClusterCommand {
   bool takes_id = false;
   bool takes_output = false;
   bool takes_partial = false;
+  bool takes_priority = false;
 };
 
 void Add(BuiltinCommand& parent, const Problems& problems, const ClusterCommand& spec) {
@@ -155,6 +185,11 @@ void Add(BuiltinCommand& parent, const Problems& problems, const ClusterCommand&
   if (spec.takes_id) {
     command.Integer("ID", call->id, 1, INT64_MAX, "The job's id");
     command.Require("ID");
+  }
+  if (spec.takes_priority) {
+    command.Integer("PRIORITY", call->priority, -kMaxPriority, kMaxPriority,
+                    "Workers go to the highest; a job starts with 0");
+    command.Require("PRIORITY");
   }
   if (spec.takes_output) {
     command.Text("--output", call->output, "Write the results to this file, whole or not at all");
@@ -175,7 +210,7 @@ void Add(BuiltinCommand& parent, const Problems& problems, const ClusterCommand&
 
 void AddClusterCommands(BuiltinCommand& root, const Problems& problems) {
   BuiltinCommand& jobs =
-      root.Subcommand("jobs", "Look at a coordinator's jobs",
+      root.Subcommand("jobs", "Follow, steer and audit a coordinator's jobs",
                       "  dragnet jobs list\n  dragnet jobs watch 3 --access state/client.access");
   Add(jobs, problems, {"list", "List every job", "dragnet jobs list --json", ListJobs});
   Add(jobs, problems,
@@ -187,11 +222,29 @@ void AddClusterCommands(BuiltinCommand& root, const Problems& problems) {
       {"results", "Print what --output would have held", "dragnet jobs results 3 --partial",
        JobResults, true, true, true});
   Add(jobs, problems, {"cancel", "Stop a job for good", "dragnet jobs cancel 3", CancelJob, true});
+  Add(jobs, problems,
+      {"pause", "Give a job no workers for now", "dragnet jobs pause 3", PauseJob, true});
+  Add(jobs, problems,
+      {"resume", "Run on a job that was paused, or that stopped at a limit",
+       "dragnet jobs resume 3", ResumeJob, true});
+  Add(jobs, problems,
+      {"delete", "Remove a job that is over, with its results", "dragnet jobs delete 3", DeleteJob,
+       true});
+  Add(jobs, problems,
+      {.name = "priority",
+       .summary = "Put a job ahead of others, or behind",
+       .example = "dragnet jobs priority 3 5",
+       .run = SetPriority,
+       .takes_id = true,
+       .takes_priority = true});
+  AddJobsAuditCommand(jobs, problems);
 
   BuiltinCommand& workers =
       root.Subcommand("workers", "Look at a coordinator's workers", "  dragnet workers list");
   Add(workers, problems,
       {"list", "List the connected workers", "dragnet workers list --json", ListWorkers});
+
+  AddArchiveCommands(root, problems);
 }
 
 }  // namespace dragnet

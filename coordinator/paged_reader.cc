@@ -62,7 +62,7 @@ absl::Status PagedReader::ReadResults(const v1::ReadResultsRequest& request,
                  "job {} is not done; --partial reads what it has", request.id());
   }
   DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(problems_, status.definition()));
-  if (!job->keeps_output()) {
+  if (!job->keeps_output() && !request.has_emitted_after()) {
     return BadInput(
         "job {} kept no results to read: it has only an answer, or ran with --count-only",
         request.id());

@@ -95,10 +95,8 @@ class WorkerSession {
     while (outbox_->messages.Receive(batch)) {
       for (const auto& message : batch) {
         if (message.ok()) {
-          // What one commit released goes out in one packet.
-          grpc::WriteOptions options;
-          if (&message != &batch.back()) options.set_buffer_hint();
-          stream_.Write(*message, options);
+          // No buffer hint: with one, a blocking write can wait for the next keepalive ping.
+          stream_.Write(*message);
         } else if (absl::IsFailedPrecondition(message.status())) {
           v1::CoordinatorMessage refusal;
           refusal.set_refusal(ToRpc(message.status()).error_message());

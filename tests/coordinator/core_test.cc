@@ -260,12 +260,12 @@ TEST_F(CoreTest, DamageIsNamedAndNeverAddedUp) {
 
 TEST_F(CoreTest, AFileThatItCannotReadIsRefusedAndLeftAlone) {
   Restart();
-  Tamper("PRAGMA user_version = 2");
+  Tamper("PRAGMA user_version = 1000");
   scratch_.Write("junk.db", std::string(5000, 'x'));
   for (const std::string name : {"dragnet.db", "junk.db"}) {
     const std::string before = scratch_.Read(name);
     EXPECT_THAT(Message(Store::Open(scratch_.path() / name).status()), HasSubstr(name));
-    EXPECT_EQ(scratch_.Read(name), before);
+    EXPECT_TRUE(scratch_.Read(name) == before);
   }
 }
 

@@ -60,6 +60,11 @@ def sha256(path):
     return hashlib.sha256(Path(path).read_bytes()).hexdigest()
 
 
+def snapshot(directory):
+    """Every file under a directory, with its hash."""
+    return {path: sha256(path) for path in Path(directory).rglob("*") if path.is_file()}
+
+
 def simd_levels():
     levels = ["plain", "portable", "sse2", "avx2"]
     best = dragnet("--version").stdout.split("(")[1].split(")")[0]
@@ -114,7 +119,7 @@ class Cluster:
         """Starts a worker, with one thread unless told otherwise, and waits for it to join."""
         threads = [] if "--threads" in args else ["--threads", 1]
         name = f"worker-{len(self.processes)}"
-        access = ["--access", self.state / "worker.access"]
+        access = [] if "--access" in args else ["--access", self.state / "worker.access"]
         worker = self.spawn("worker", *access, "--name", name, *threads, *args, **options)
         worker.name = name
         if wait:

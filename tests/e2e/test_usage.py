@@ -50,11 +50,14 @@ from harness import answer, command, dragnet
         ("coordinator --state state --lease 0", "--lease"),
         ("jobs show one", "ID needs"),
         ("verify missing --board 8", "missing"),
-        # The unspecified address is not loopback, and is refused before any socket is made.
-        ("coordinator --state state --listen 0.0.0.0:0", "--insecure"),
-        ("worker --coordinator 0.0.0.0:1", "--insecure"),
-        ("queens 8 --coordinator 0.0.0.0:1", "--insecure"),
-        ("jobs list --coordinator 0.0.0.0:1", "--insecure"),
+        ("coordinator --state state --secure --insecure", "--insecure"),
+        ("coordinator --state state --certificate only", "--key"),
+        ("audit nowhere", "nowhere"),
+        ("audit . --sample 5%", "--sample"),
+        ("audit . --sample 1.5", "--sample"),
+        ("audit . --shard 2/2", "--shard"),
+        ("backup nowhere copy", "nowhere"),
+        ("jobs priority 1 11", "PRIORITY"),
     ],
 )
 def test_bad_usage(arguments, advice):

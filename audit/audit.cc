@@ -1,0 +1,263 @@
+#include "audit/audit.h"
+
+#include <cstring>
+
+#include "audit/derivation.h"
+#include "audit/unit_checks.h"
+#include "common/hash.h"
+#include "common/line_reader.h"
+#include "common/protocol.h"
+#include "common/status.h"
+#include "common/words.h"
+#include "worker/block_cache.h"
+
+namespace dragnet {
+namespace {
+
+// Even on [0, 1), and unknown to workers until the seed is.
+double Lot(uint64_t seed, PassId pass, uint64_t item) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, Sha256({fmt::format("{} {} {}", seed, pass, item)}).data(), sizeof bits);
+  return static_cast<double>(bits >> 11) * 0x1p-53;
+}
+
+absl::Status CheckShape(const v1::PassStatus& pass, const v1::LedgerEntry& entry) {
+  if (entry.begin() >= entry.end() || entry.end() > pass.items()) {
+    return Failure("the pass has no such items");
+  }
+  Range allowed = {pass.stop_at_first_record() ? entry.end() - 1 : entry.begin(), entry.end()};
+  uint64_t records = 0;
+  DRAGNET_RETURN_IF_ERROR(ForEachRecord(entry.records(), [&](uint64_t item, auto /*record*/) {
+    if (!allowed.Contains(item)) return Failure("a record of item {} is out of place", item);
+    allowed.begin = item;
+    ++records;
+    return absl::OkStatus();
+  }));
+  return records == entry.tally().records() ? absl::OkStatus()
+                                            : Failure("it miscounts its records");
+}
+
+// Follows a pass's ledger in item order, and finds where it fails to cover each item once.
+class Coverage {
+ public:
+  Coverage(const v1::PassStatus& pass, AuditReport& report)
+      : pass_(pass), report_(report), complete_(pass.state() == v1::PASS_STATE_COMPLETE) {}
+
+  void Add(const v1::LedgerEntry& entry) {
+    if (entry.begin() < next_) {
+      Fault({entry.begin(), std::min(next_, entry.end())}, "counted twice");
+    }
+    if (complete_) Fault({next_, std::min(entry.begin(), pass_.wanted())}, "never counted");
+    if (!first_hit_ && entry.tally().records() > 0) first_hit_ = entry.end();
+    next_ = std::max(next_, entry.end());
+  }
+
+  void Finish() {
+    if (!complete_) return;
+    Fault({next_, pass_.wanted()}, "never counted");
+    const uint64_t needed =
+        pass_.stop_at_first_record() ? first_hit_.value_or(pass_.items()) : pass_.items();
+    Fault({pass_.wanted(), needed}, "left out");
+    Fault({needed, pass_.wanted()}, "counted past the end");
+  }
+
+ private:
+  void Fault(Range items, std::string_view how) {
+    if (items.empty()) return;
+    report_.AddFault(fmt::format("{}: items {} to {} were {}", Printable(pass_.title()),
+                                 items.begin, items.end - 1, how));
+  }
+
+  const v1::PassStatus& pass_;
+  AuditReport& report_;
+  bool complete_;
+  uint64_t next_ = 0;
+  std::optional<uint64_t> first_hit_;
+};
+
+class Audit {
+ public:
+  Audit(JobReader& reader, AuditReport& report)
+      : reader_(reader), blocks_(reader), report_(report), options_(report.options) {}
+
+  // `runnable` says whether this build numbers the job's items as they were run.
+  absl::Status Run(const Job& job, const absl::Status& runnable) {
+    if (runnable.ok()) checks_.emplace(job, blocks_, options_);
+    v1::ReadPassesRequest request;
+    request.set_id(report_.job.id());
+    DRAGNET_RETURN_IF_ERROR(
+        reader_.ReadPasses(request, [&](const v1::PassStatus& pass) { return ReadPass(pass); }));
+    if (!runnable.ok()) {
+      report_.not_checked.push_back("anything but the ledger's coverage: " + Message(runnable));
+    } else {
+      if (spare_) DRAGNET_RETURN_IF_ERROR(checks_->Add(*std::move(spare_)));
+      DRAGNET_RETURN_IF_ERROR(checks_->Finish(report_));
+      NoteWhatWasLeft();
+      DRAGNET_RETURN_IF_ERROR(FaultIfDamaged(CheckAnswer(job)));
+    }
+    const bool has_output = report_.job.state() == v1::JOB_STATE_DONE && job.keeps_output();
+    return has_output && options_.part == 0 ? FaultIfDamaged(HashOutput()) : absl::OkStatus();
+  }
+
+ private:
+  absl::Status FaultIfDamaged(const absl::Status& status) {
+    if (!absl::IsDataLoss(status)) return status;
+    report_.AddFault(Message(status));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadPass(const v1::PassStatus& status) {
+    if (status.transient()) return absl::OkStatus();
+    const auto pass = std::make_shared<const v1::PassStatus>(status);
+    AuditedPass audited = {.status = status, .input_sha256 = Sha256Hex(status.input())};
+    audited.status.clear_input();
+    audited.status.mutable_input()->shrink_to_fit();
+    Coverage coverage(status, report_);
+    Hasher records;
+    v1::ReadLedgerRequest request;
+    request.set_id(report_.job.id());
+    request.set_pass(status.id());
+    request.set_with_records(true);
+    const absl::Status read = reader_.ReadLedger(request, [&](const v1::LedgerEntry& entry) {
+      coverage.Add(entry);
+      ++audited.units;
+      audited.core_seconds += entry.tally().core_seconds();
+      if (entry.begin() < status.wanted()) {
+        records.Add(entry.records());
+        if (!audited.totals.Add(TotalsOf(entry.tally()))) report_.AddFault("a count overflows");
+      }
+      return TakeEntry(pass, entry);
+    });
+    if (read.ok()) coverage.Finish();
+    if (status.state() == v1::PASS_STATE_OPEN && report_.job.state() == v1::JOB_STATE_DONE) {
+      report_.AddFault(Printable(status.title()) + " was never finished");
+    }
+    audited.records_sha256 = Hex(records.Finish());
+    report_.passes.push_back(std::move(audited));
+    return FaultIfDamaged(read);
+  }
+
+  absl::Status TakeEntry(const std::shared_ptr<const v1::PassStatus>& pass,
+                         const v1::LedgerEntry& entry) {
+    if (options_.stop != nullptr && options_.stop->raised()) {
+      return absl::CancelledError("the audit was stopped");
+    }
+    const bool ours = report_.units++ % options_.parts == options_.part;
+    if (options_.on_progress) {
+      options_.on_progress(std::min(1.0, report_.units / (report_.job.units() + 1.0)));
+    }
+    report_.records += entry.tally().records();
+    Contribution& worker = report_.workers[entry.worker()];
+    ++worker.units;
+    worker.core_seconds += entry.tally().core_seconds();
+    worker.releases.insert(Printable(entry.tally().release()));
+    worker.levels.insert(Printable(entry.tally().simd()));
+    if (const absl::Status shape = CheckShape(*pass, entry); !shape.ok()) {
+      report_.AddFault(PlaceOf(*pass, entry) + ": " + Message(shape), entry.worker());
+      return absl::OkStatus();
+    }
+    if (!checks_ || !ours) return absl::OkStatus();
+
+    const double lot = Lot(options_.seed, pass->id(), entry.begin());
+    const bool drawn = lot < options_.sample;
+    if (lot < lowest_lot_ && options_.sample > 0) {
+      lowest_lot_ = lot;
+      spare_.reset();
+      if (!drawn) spare_ = {pass, entry, /*check_records=*/false, /*recompute=*/true};
+    }
+    if (!drawn && entry.records().empty()) return absl::OkStatus();
+    return checks_->Add({pass, entry, /*check_records=*/true, /*recompute=*/drawn});
+  }
+
+  void NoteWhatWasLeft() {
+    if (report_.records_checked < report_.records) {
+      report_.not_checked.push_back(Counted(report_.records - report_.records_checked, "record"));
+    }
+    if (report_.units_recomputed < report_.units) {
+      report_.not_checked.push_back(fmt::format(
+          "whether the {} not recomputed missed or miscounted anything (--sample 1 recomputes all)",
+          Counted(report_.units - report_.units_recomputed, "unit")));
+    }
+  }
+
+  absl::Status CheckAnswer(const Job& job) {
+    std::vector<std::string>& left = report_.not_checked;
+    if (report_.job.transient_passes()) {
+      left.emplace_back("the search itself, which keeps no ledger and claims only what it found");
+      return CheckEmitted(job);
+    }
+    if (report_.job.state() != v1::JOB_STATE_DONE) {
+      left.push_back("the answer and the rest of the work: the job's state is " +
+                     StateName(report_.job.state()));
+    } else if (options_.part != 0) {
+      left.emplace_back("the answer, which is left to part 0");
+    } else if (job.facts_vary()) {
+      left.emplace_back(
+          "that the answer follows from the units' proofs, and the reasons for closing passes");
+    } else {
+      return DeriveAnswer(job, reader_, blocks_, report_);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckEmitted(const Job& job) {
+    uint64_t unchecked = 0;
+    DRAGNET_RETURN_IF_ERROR(ReadEmitted(reader_, report_.job.id(), [&](std::string_view record) {
+      const absl::Status verdict = job.CheckEmitted(record);
+      ++(absl::IsUnimplemented(verdict) ? unchecked : report_.emitted_checked);
+      if (!verdict.ok() && !absl::IsUnimplemented(verdict)) {
+        report_.AddFault("a find is false: " + Message(verdict));
+      }
+      return absl::OkStatus();
+    }));
+    if (unchecked > 0) report_.not_checked.push_back(Counted(unchecked, "find"));
+    return absl::OkStatus();
+  }
+
+  absl::Status HashOutput() {
+    Hasher hasher;
+    v1::ReadResultsRequest request;
+    request.set_id(report_.job.id());
+    DRAGNET_RETURN_IF_ERROR(reader_.ReadResults(request, [&](const v1::ResultBatch& batch) {
+      for (const std::string& line : batch.lines()) hasher.Add(line + '\n');
+      return absl::OkStatus();
+    }));
+    report_.output_sha256 = Hex(hasher.Finish());
+    return absl::OkStatus();
+  }
+
+  JobReader& reader_;
+  BlockCache blocks_;
+  AuditReport& report_;
+  const AuditOptions& options_;
+  std::optional<UnitChecks> checks_;
+  double lowest_lot_ = 1;
+  std::optional<UnitChecks::Task> spare_;  // recomputed if the sample turns out empty
+};
+
+}  // namespace
+
+void AuditReport::AddFault(std::string what, const std::string& worker) {
+  constexpr size_t kMostKept = 100;
+  ++fault_count;
+  if (!worker.empty()) culprits.insert(worker);
+  what = Printable(what, 1000);
+  if (faults.size() < kMostKept) faults.push_back({std::move(what), worker});
+}
+
+absl::StatusOr<AuditReport> RunAudit(const Problems& problems, JobReader& reader, uint64_t id,
+                                     const AuditOptions& options) {
+  if (!(options.sample >= 0 && options.sample <= 1)) return BadInput("a sample is from 0 to 1");
+  AuditReport report = {.options = options};
+  DRAGNET_ASSIGN_OR_RETURN(report.job, reader.GetJob(id));
+  absl::StatusOr<std::unique_ptr<Job>> job = OpenToRun(problems, report.job.definition());
+  const absl::Status runnable = job.status();
+  if (!job.ok()) job = OpenToRead(problems, report.job.definition());
+  DRAGNET_RETURN_IF_ERROR(job.status());
+  DRAGNET_RETURN_IF_ERROR(Audit(reader, report).Run(**job, runnable));
+  report.options.stop = nullptr;
+  report.options.on_progress = nullptr;
+  return report;
+}
+
+}  // namespace dragnet

@@ -1,0 +1,212 @@
+#include "audit/derivation.h"
+
+#include <cstring>
+#include <deque>
+#include <nlohmann/json.hpp>
+
+#include "common/hash.h"
+#include "common/line_reader.h"
+#include "common/record_sorter.h"
+#include "common/status.h"
+#include "coordinator/state_directory.h"
+
+namespace dragnet {
+namespace {
+
+// A digest of records that does not depend on their order, which may be that of arrival.
+struct Bag {
+  void Add(std::string_view record) {
+    std::array<uint64_t, 4> digest = {};
+    std::memcpy(digest.data(), Sha256({record}).data(), sizeof digest);
+    for (size_t i = 0; i < sums.size(); ++i) sums[i] += digest[i];
+  }
+  bool operator==(const Bag&) const = default;
+
+  std::array<uint64_t, 4> sums = {};
+};
+
+std::string PassKey(uint64_t items, bool output, bool stops, const std::string& input_sha256) {
+  return fmt::format("{} {} {} {}", items, output, stops, input_sha256);
+}
+
+class LedgerHost : public PlannerHost {
+ public:
+  LedgerHost(JobReader& reader, BlockReader& blocks, const AuditReport& report,
+             StateDirectory& scratch)
+      : reader_(reader), blocks_(blocks), report_(report), scratch_(scratch) {
+    for (const AuditedPass& pass : report.passes) {
+      const v1::PassStatus& status = pass.status;
+      unused_[PassKey(status.items(), status.output(), status.stop_at_first_record(),
+                      pass.input_sha256)]
+          .push_back(&pass);
+    }
+  }
+
+  absl::Status Run(Planner& planner) {
+    DRAGNET_RETURN_IF_ERROR(planner.Start(*this));
+    while (!answer_ && !untold_.empty()) {
+      const PassId id = untold_.extract(untold_.begin()).value();
+      DRAGNET_RETURN_IF_ERROR(ReadEntries(id, [&](const v1::LedgerEntry& entry) {
+        if (!open_.contains(id)) return absl::OkStatus();
+        return planner.OnResult(*this, id, {entry.begin(), entry.end()}, TotalsOf(entry.tally()),
+                                entry.records());
+      }));
+      const AuditedPass& stored = *stored_.at(id);
+      if (stored.status.state() != v1::PASS_STATE_COMPLETE || open_.erase(id) == 0) continue;
+      DRAGNET_RETURN_IF_ERROR(planner.OnPassComplete(*this, id, stored.totals));
+    }
+    if (!answer_) {
+      return Failure("it needs all of {}, which the ledger lacks",
+                     open_.empty() ? "a pass" : open_.begin()->second);
+    }
+    for (const auto& [key, passes] : unused_) {
+      for (const AuditedPass* pass : passes) {
+        if (!pass->status.output() || pass->totals.records == 0) continue;
+        return Failure("its output includes {}, which is no part of it", pass->status.title());
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const google::protobuf::Any& answer() const { return *answer_; }
+  const Bag& emitted() const { return emitted_; }
+
+  absl::StatusOr<Block> GetBlock(const std::string& name) override {
+    return blocks_.GetBlock(name);
+  }
+  // If the planner stores what it did the first time, the job has the block already.
+  absl::StatusOr<std::string> PutBlock(std::string_view bytes) override { return Sha256Hex(bytes); }
+
+  absl::StatusOr<PassId> OpenPass(const Pass& pass) override {
+    const PassId id = ++passes_opened_;
+    open_[id] = pass.title;
+    auto& alike =
+        unused_[PassKey(pass.items, pass.output, pass.stop_at_first_record, Sha256Hex(pass.input))];
+    if (!alike.empty()) {
+      stored_[id] = alike.front();
+      alike.pop_front();
+      untold_.insert(id);
+    }
+    return id;
+  }
+
+  absl::Status ClosePass(PassId pass, std::string_view /*reason*/) override {
+    open_.erase(pass);
+    untold_.erase(pass);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadRecords(PassId pass, RecordVisitor visit) override {
+    return ReadEntries(pass,
+                       [&](const auto& entry) { return ForEachRecord(entry.records(), visit); });
+  }
+
+  absl::Status ReadSortedRecords(PassId pass, RecordVisitor visit) override {
+    RecordSorter sorter(scratch_.spill_directory());
+    DRAGNET_RETURN_IF_ERROR(
+        ReadRecords(pass, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
+    return sorter.Finish(visit);
+  }
+
+  absl::Status Emit(std::string_view record) override {
+    emitted_.Add(record);
+    return absl::OkStatus();
+  }
+  absl::Status EmitAside(std::string_view record) override { return Emit(record); }
+
+  absl::Status Finish(const google::protobuf::Message& answer) override {
+    if (!answer_) answer_.emplace().PackFrom(answer);
+    open_.clear();
+    return absl::OkStatus();
+  }
+
+  double seconds() const override { return 0; }
+  int threads() const override { return 1; }
+  absl::StatusOr<std::filesystem::path> Directory() override {
+    return scratch_.JobDirectory(report_.job.id());
+  }
+
+ private:
+  absl::Status ReadEntries(PassId pass, JobReader::EntryVisitor visit) {
+    auto stored = stored_.find(pass);
+    if (stored == stored_.end()) return absl::OkStatus();
+    const v1::PassStatus& status = stored->second->status;
+    v1::ReadLedgerRequest request;
+    request.set_id(report_.job.id());
+    request.set_pass(status.id());
+    request.set_with_records(true);
+    return reader_.ReadLedger(request, [&](const v1::LedgerEntry& entry) {
+      const StopFlag* stop = report_.options.stop;
+      if (stop != nullptr && stop->raised()) return absl::CancelledError("the audit was stopped");
+      return entry.end() <= status.wanted() ? visit(entry) : absl::OkStatus();
+    });
+  }
+
+  JobReader& reader_;
+  BlockReader& blocks_;
+  const AuditReport& report_;
+  StateDirectory& scratch_;
+  std::map<std::string, std::deque<const AuditedPass*>> unused_;  // stored passes, by PassKey
+  PassId passes_opened_ = 0;
+  std::map<PassId, const AuditedPass*> stored_;
+  std::map<PassId, std::string> open_;  // with their titles
+  std::set<PassId> untold_;             // open, with stored results that the planner has not seen
+  Bag emitted_;
+  std::optional<google::protobuf::Any> answer_;
+};
+
+absl::StatusOr<std::string> FactsOf(const Job& job, const google::protobuf::Any& answer) {
+  Json object = Json::object();
+  DRAGNET_RETURN_IF_ERROR(job.AnswerJson(answer, object));
+  object.erase("nodes");
+  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+absl::Status Compare(const Job& job, JobReader& reader, const LedgerHost& host,
+                     const v1::JobStatus& status) {
+  DRAGNET_ASSIGN_OR_RETURN(const std::string derived, FactsOf(job, host.answer()));
+  DRAGNET_ASSIGN_OR_RETURN(const std::string stored, FactsOf(job, status.answer()));
+  if (derived != stored) {
+    return Failure("the ledger gives {}, and the job says {}", Printable(derived, 400),
+                   Printable(stored, 400));
+  }
+  Bag emitted;
+  DRAGNET_RETURN_IF_ERROR(ReadEmitted(reader, status.id(), [&](std::string_view record) {
+    emitted.Add(record);
+    return absl::OkStatus();
+  }));
+  return emitted == host.emitted() ? absl::OkStatus() : Failure("the ledger gives another output");
+}
+
+}  // namespace
+
+absl::Status ReadEmitted(JobReader& reader, uint64_t id,
+                         absl::FunctionRef<absl::Status(std::string_view)> visit) {
+  v1::ReadResultsRequest request;
+  request.set_id(id);
+  request.set_raw(true);
+  request.set_partial(true);
+  request.set_emitted_after(0);
+  return reader.ReadResults(request, [&](const v1::ResultBatch& batch) {
+    for (const std::string& record : batch.records()) DRAGNET_RETURN_IF_ERROR(visit(record));
+    return absl::OkStatus();
+  });
+}
+
+absl::Status DeriveAnswer(const Job& job, JobReader& reader, BlockReader& blocks,
+                          AuditReport& report) {
+  DRAGNET_ASSIGN_OR_RETURN(const auto scratch, StateDirectory::Open(""));
+  LedgerHost host(reader, blocks, report, *scratch);
+  absl::Status status = Guarded([&] {
+    DRAGNET_RETURN_IF_ERROR(host.Run(*job.NewPlanner()));
+    return Compare(job, reader, host, report.job);
+  });
+  report.answer_derived = status.ok();
+  if (!absl::IsInternal(status) && !absl::IsDataLoss(status) && !absl::IsInvalidArgument(status)) {
+    return status;
+  }
+  report.AddFault("the answer does not follow from the ledger: " + Message(status));
+  return absl::OkStatus();
+}
+
+}  // namespace dragnet

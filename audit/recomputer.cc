@@ -1,0 +1,107 @@
+#include "audit/recomputer.h"
+
+#include "common/clock.h"
+#include "common/status.h"
+
+namespace dragnet {
+
+Recomputer::Recomputer(const Job& job, BlockReader& blocks, const AuditOptions& options)
+    : job_(job), blocks_(blocks), options_(options), watcher_(&Recomputer::Watch, this) {}
+
+Recomputer::~Recomputer() {
+  finished_.Notify();
+  watcher_.join();
+}
+
+absl::StatusOr<Recomputer::Facts> Recomputer::Run(const v1::PassStatus& pass,
+                                                  const v1::LedgerEntry& entry) {
+  v1::Unit unit;
+  unit.set_pass_input(pass.input());
+  unit.set_budget_seconds(1e9);
+  unit.mutable_lease()->set_begin(entry.begin());
+  unit.mutable_lease()->set_end(entry.end());
+  Facts facts;
+  std::set<SimdLevel> levels_used;
+  while (unit.lease().begin() < entry.end()) {
+    if (Stopped()) return absl::CancelledError("the audit was stopped");
+    DRAGNET_ASSIGN_OR_RETURN(const v1::Result result,
+                             RunSome(unit, entry.tally().simd(), levels_used));
+    if (!result.error().empty()) {
+      return Failure("{}, item {}: {}", pass.title(), result.finished_end(), result.error());
+    }
+    if (!facts.totals.Add(TotalsOf(result.tally()))) return Failure("a count overflowed");
+    facts.records += result.records();
+    unit.mutable_lease()->set_begin(result.finished_end());
+  }
+  return facts;
+}
+
+absl::StatusOr<v1::Result> Recomputer::RunSome(const v1::Unit& unit, const std::string& first_level,
+                                               std::set<SimdLevel>& levels_used) {
+  std::list<Attempt>::iterator attempt;
+  Kernel* kernel = nullptr;
+  {
+    const absl::MutexLock lock(&mutex_);
+    const SimdLevel level = Choose(first_level);
+    if (kernels_[level] == nullptr) {
+      DRAGNET_ASSIGN_OR_RETURN(kernels_[level],
+                               job_.NewKernel({level, options_.threads, &blocks_}));
+    }
+    kernel = kernels_[level].get();
+    attempt = attempts_.emplace(attempts_.end());
+    attempt->level = level;
+  }
+  v1::Result result = RunUnit(*kernel, unit, attempt->control);
+  const absl::MutexLock lock(&mutex_);
+  const SimdLevel level = attempt->level;
+  attempts_.erase(attempt);
+  if (result.finished_end() == unit.lease().begin()) return result;
+  Recomputed& done = done_[level];
+  done.items += result.finished_end() - unit.lease().begin();
+  done.core_seconds += result.tally().core_seconds();
+  if (levels_used.insert(level).second) {
+    ++done.units;
+    done.units_at_same_level += SimdLevelName(level) == first_level;
+  }
+  return result;
+}
+
+bool Recomputer::Stopped() const {
+  return stop_.raised() || (options_.stop != nullptr && options_.stop->raised());
+}
+
+bool Recomputer::PlainIsOver() const {
+  return !options_.simd && plain_seconds_ >= options_.plain_seconds;
+}
+
+SimdLevel Recomputer::Choose(const std::string& first_level) {
+  if (options_.simd) return *options_.simd;
+  if (!PlainIsOver() && first_level != SimdLevelName(SimdLevel::kPlain)) return SimdLevel::kPlain;
+  const std::vector<SimdLevel> levels = SupportedSimdLevels();
+  for (size_t i = levels.size() - 1; i > 0; --i) {
+    if (SimdLevelName(levels[i]) != first_level) return levels[i];
+  }
+  return levels.back();
+}
+
+// One item of a plain twin can take hours, so its allowance has to be able to cut it short.
+void Recomputer::Watch() {
+  double last = MonotonicSeconds();
+  while (!finished_.WaitForNotificationWithTimeout(absl::Milliseconds(20))) {
+    const double elapsed = MonotonicSeconds() - last;
+    last += elapsed;
+    const absl::MutexLock lock(&mutex_);
+    for (Attempt& attempt : attempts_) {
+      const bool plain = attempt.level == SimdLevel::kPlain;
+      if (plain) plain_seconds_ += elapsed;
+      if (Stopped() || (plain && PlainIsOver())) attempt.control.stop.Raise();
+    }
+  }
+}
+
+std::map<SimdLevel, Recomputed> Recomputer::done() const {
+  const absl::MutexLock lock(&mutex_);
+  return done_;
+}
+
+}  // namespace dragnet
