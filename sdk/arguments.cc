@@ -17,8 +17,6 @@ namespace {
 
 using Kind = api::Parameter::Kind;
 
-constexpr size_t kMaxFileBytes = size_t{1} << 20;
-
 struct Typed {
   api::Parameter parameter;
   std::optional<int64_t> number;
@@ -26,19 +24,13 @@ struct Typed {
   std::string path;
 };
 
-absl::StatusOr<std::string> ReadText(const std::string& path) {
-  DRAGNET_ASSIGN_OR_RETURN(std::string text, ReadSmallFile(path));
-  if (text.size() > kMaxFileBytes) return BadInput("{} is over 1 MiB long", path);
-  return text;
-}
-
 absl::StatusOr<v1::CustomOptions> OptionsOf(const std::list<Typed>& all) {
   v1::CustomOptions options;
   for (const Typed& typed : all) {
     v1::CustomOptions::Argument& argument = *options.add_arguments();
     argument.set_name(KeyOf(typed.parameter));
     if (typed.parameter.kind == Kind::kFile) {
-      DRAGNET_ASSIGN_OR_RETURN(*argument.mutable_text(), ReadText(typed.path));
+      DRAGNET_ASSIGN_OR_RETURN(*argument.mutable_text(), ReadSmallFile(typed.path));
     } else {
       argument.set_number(typed.flag ? 1 : typed.number.value_or(0));
     }
