@@ -1,0 +1,39 @@
+"""A client for a Dragnet coordinator.
+
+    with dragnet.Client(access="state/client.access") as client:
+        job = client.queens(8)
+        print(job.wait()["solutions"])
+        for placement in job.results():
+            print(placement)
+"""
+
+from .answers import CustomAnswer, MnkAnswer, QueensAnswer, SudokuAnswer
+from .client import Client
+from .errors import (
+    AccessDenied,
+    BadInput,
+    Error,
+    JobFailed,
+    NotFound,
+    Unavailable,
+    WrongState,
+)
+from .job import Job, State, Status
+
+__all__ = [
+    "AccessDenied",
+    "BadInput",
+    "Client",
+    "CustomAnswer",
+    "Error",
+    "Job",
+    "JobFailed",
+    "MnkAnswer",
+    "NotFound",
+    "QueensAnswer",
+    "State",
+    "Status",
+    "SudokuAnswer",
+    "Unavailable",
+    "WrongState",
+]

@@ -1,0 +1,64 @@
+"""The problems' answers. Their .proto files say what each field means."""
+
+from typing import Literal, TypedDict
+
+
+class QueensAnswer(TypedDict):
+    rows: int
+    columns: int
+    queens: int
+    solutions: int | None
+    classes: int | None
+    example: list[int]
+    iterations: int | None
+    method: str
+    nodes: int
+
+
+class SudokuLevel(TypedDict):
+    clues: int
+    waiting: int
+    expanded: int
+    saved: int
+    first_seconds: float
+
+
+class SudokuAnswer(TypedDict):
+    count: int
+    none: int
+    multiple: int
+    unique: int
+    minimal: int
+    round_counts: list[int]
+    reason: str
+    levels: list[SudokuLevel]
+    dropped: int
+    nodes: int
+
+
+class MnkCounts(TypedDict):
+    games: int
+    nodes: int
+    positions: int
+    classes: int
+
+
+class MnkAnswer(TypedDict):
+    value: Literal["unknown", "loss", "draw", "win"]
+    move: str
+    best_moves: list[str]
+    plies: int
+    depth: int
+    nodes: int
+    tree: str
+    counts: MnkCounts | None
+
+
+class CustomCounter(TypedDict):
+    name: str
+    total: int
+
+
+class CustomAnswer(TypedDict):
+    counters: list[CustomCounter]
+    example: bytes

@@ -1,0 +1,216 @@
+"""Submitting jobs, and finding those that a coordinator has."""
+
+import os
+import uuid
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from .access import Endpoint
+from .answers import CustomAnswer, MnkAnswer, QueensAnswer, SudokuAnswer
+from .connection import Connection
+from .job import Job, Status
+from .puzzles import upload
+from .schema import to_dict
+
+
+class Client:
+    """A connection to a coordinator. Threads may share it.
+
+    `address` is HOST:PORT, and `access` the path of a client.access file; given both, the address
+    wins. With neither: DRAGNET_COORDINATOR and DRAGNET_ACCESS, then 127.0.0.1:7411. A call is
+    repeated for `patience` seconds while the coordinator is away, and then raises Unavailable.
+    """
+
+    def __init__(
+        self,
+        address: str | None = None,
+        *,
+        access: str | os.PathLike[str] | None = None,
+        patience: float = 10.0,
+    ) -> None:
+        self._connection = Connection(Endpoint.choose(address, access), patience)
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Jobs go on running."""
+        self._connection.close()
+
+    def queens(
+        self,
+        rows: int,
+        columns: int | None = None,
+        *,
+        queens: int | None = None,
+        method: Literal["auto", "brute", "greedy", "branch", "lines"] = "auto",
+        first: bool = False,
+        independent: bool = False,
+        torus: bool = False,
+        unique: bool = False,
+        count_only: bool = False,
+        priority: int = 0,
+    ) -> Job[QueensAnswer]:
+        options = dict(
+            rows=rows,
+            columns=rows if columns is None else columns,
+            queens=queens,
+            method=method,
+            first=first,
+            independent=independent,
+            torus=torus,
+            unique=unique,
+            count_only=count_only,
+        )
+        return self.submit("queens", options, priority=priority)
+
+    def sudoku(
+        self,
+        command: Literal["solve", "count", "check", "canon"],
+        puzzles: Iterable[str],
+        *,
+        limit: int | None = None,
+        priority: int = 0,
+    ) -> Job[SudokuAnswer]:
+        """One line of results for each puzzle, which is 81 digits with . or 0 for an empty cell."""
+        options = dict(
+            command=command, puzzles=upload(puzzles, self.put_block), limit=limit
+        )
+        return self.submit("sudoku", options, priority=priority)
+
+    def sudoku_search(
+        self,
+        seeds: Iterable[str],
+        *,
+        remove: int,
+        add: int,
+        known: Iterable[str] | None = None,
+        rounds: int | None = None,
+        priority: int = 0,
+    ) -> Job[SudokuAnswer]:
+        """Blocks until a worker has put the seeds and the known puzzles in minlex form."""
+        options = dict(
+            command="search",
+            puzzles=self._upload_forms(seeds, priority),
+            known=None if known is None else self._upload_forms(known, priority),
+            remove=remove,
+            add=add,
+            rounds=rounds,
+        )
+        return self.submit("sudoku", options, priority=priority)
+
+    def sudoku_generate(
+        self, count: int, *, seed: int = 0, priority: int = 0
+    ) -> Job[SudokuAnswer]:
+        options = dict(command="generate", count=count, seed=seed)
+        return self.submit("sudoku", options, priority=priority)
+
+    def mnk(
+        self,
+        task: Literal["solve", "move", "count"],
+        game: str = "3,3,3",
+        *,
+        position: str | None = None,
+        all_moves: bool = False,
+        depth: int | None = None,
+        seconds: float | None = None,
+        priority: int = 0,
+    ) -> Job[MnkAnswer]:
+        options = dict(
+            task=task,
+            game=game,
+            position=position,
+            all_moves=all_moves,
+            depth=depth,
+            seconds=seconds,
+        )
+        return self.submit("mnk", options, priority=priority)
+
+    def custom(
+        self,
+        problem: str,
+        arguments: Mapping[str, int | str],
+        *,
+        count_only: bool = False,
+        priority: int = 0,
+    ) -> Job[CustomAnswer]:
+        """A problem written against <dragnet/dragnet.h>. A str is the contents of a file."""
+        listed = [
+            {"name": name, "text": value.encode()}
+            if isinstance(value, str)
+            else {
+                "name": name,
+                "number": int(value) if isinstance(value, bool) else value,
+            }
+            for name, value in arguments.items()
+        ]
+        options = {"arguments": listed, "count_only": count_only}
+        return self.submit(
+            problem, options, options_type="CustomOptions", priority=priority
+        )
+
+    def submit(
+        self,
+        problem: str,
+        options: Mapping[str, object],
+        *,
+        options_type: str | None = None,
+        priority: int = 0,
+        simd: Literal["plain", "portable", "sse2", "avx2"] | None = None,
+        request_id: str | None = None,
+    ) -> Job[Any]:
+        """Any job, from the fields of its options message: by default QueensOptions for "queens".
+
+        Submitting again with the same `request_id` returns the same job.
+        """
+        schema = self._connection.schema
+        message = schema.build(
+            options_type or f"{problem.capitalize()}Options", options
+        )
+        packed = {
+            "type_url": f"type.googleapis.com/{message.DESCRIPTOR.full_name}",
+            "value": message.SerializeToString(),
+        }
+        status = self._connection.call(
+            "SubmitJob",
+            "JobStatus",
+            problem=problem,
+            options=packed,
+            priority=priority,
+            simd=simd,
+            request_id=request_id or uuid.uuid4().hex,
+        )
+        return Job(self._connection, status)
+
+    def put_block(self, data: bytes) -> str:
+        """Stores up to 3 MiB of input, and returns the name for a job's options to list."""
+        return str(
+            self._connection.call("PutBlock", "PutBlockResponse", data=data).name
+        )
+
+    def job(self, id: int) -> Job[dict[str, Any]]:
+        return Job(
+            self._connection, self._connection.call("GetJob", "JobStatus", id=id)
+        )
+
+    def jobs(self) -> list[Status]:
+        """Oldest first."""
+        return [
+            Status._of(job) for job in self._connection.gather("ListJobs", "JobStatus")
+        ]
+
+    def workers(self) -> list[dict[str, Any]]:
+        """Those connected now, with the fields of WorkerStatus in jobs.proto."""
+        return [
+            to_dict(one)
+            for one in self._connection.gather("ListWorkers", "WorkerStatus")
+        ]
+
+    def _upload_forms(self, puzzles: Iterable[str], priority: int) -> dict[str, object]:
+        canon = self.sudoku("canon", puzzles, priority=priority)
+        forms = sorted(set(canon.results()))
+        canon.delete()
+        return upload(forms, self.put_block)

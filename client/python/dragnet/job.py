@@ -1,0 +1,186 @@
+"""A job on a coordinator."""
+
+import enum
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from typing import Any, Generic, TypeVar, cast
+
+from .connection import RETRY_SECONDS, Connection
+from .errors import BadInput, JobFailed, NotFound, Unavailable
+
+Answer = TypeVar("Answer")
+
+
+class State(enum.Enum):
+    QUEUED = 1
+    RUNNING = 2
+    PAUSED = 3
+    DONE = 4
+    FAILED = 5
+    CANCELLED = 6
+
+    @property
+    def over(self) -> bool:
+        return self in (State.DONE, State.FAILED, State.CANCELLED)
+
+
+@dataclass(frozen=True)
+class Status:
+    """A job at one moment. JobStatus in jobs.proto says what each field means."""
+
+    id: int
+    problem: str
+    title: str
+    state: State
+    submitted: datetime
+    priority: int
+    progress: float
+    stage: str
+    seconds_left: float | None
+    seconds: float
+    core_seconds: float
+    units: int
+    workers: int
+    error: str
+
+    @staticmethod
+    def _of(message: Any) -> "Status":
+        return Status(
+            id=message.id,
+            problem=message.definition.problem,
+            title=message.title,
+            state=State(message.state),
+            submitted=datetime.fromtimestamp(message.submitted.seconds, timezone.utc),
+            priority=message.priority,
+            progress=message.progress,
+            stage=message.stage,
+            seconds_left=message.seconds_left
+            if message.HasField("seconds_left")
+            else None,
+            seconds=message.seconds,
+            core_seconds=message.core_seconds,
+            units=message.units,
+            workers=message.workers,
+            error=message.error,
+        )
+
+
+def _identity(message: Any) -> tuple[int, bytes]:
+    return message.submitted.seconds, message.definition.SerializeToString()
+
+
+class Job(Generic[Answer]):
+    """Made by a Client. The job runs whether or not this object, or this process, stays."""
+
+    def __init__(self, connection: Connection, message: Any) -> None:
+        self.id: int = message.id
+        self._connection = connection
+        self._identity = _identity(message)
+        self._title: str = message.title
+
+    def __repr__(self) -> str:
+        return f"<Job {self.id}: {self._title}>"
+
+    def status(self) -> Status:
+        return self._call("GetJob")
+
+    def watch(self, timeout: float | None = None) -> Iterator[Status]:
+        """The status a few times a second, until the job is over. Outlasts restarts.
+
+        Raises TimeoutError after `timeout` seconds, which leaves the job running.
+        """
+        return map(Status._of, self._watch(timeout))
+
+    def wait(self, timeout: float | None = None) -> Answer:
+        """The answer, once there is one. Otherwise JobFailed, BadInput or TimeoutError."""
+        for message in self._watch(timeout):
+            state = State(message.state)
+            if state is State.CANCELLED:
+                raise JobFailed(f"job {self.id} was cancelled")
+            if state is State.FAILED and message.bad_input:
+                raise BadInput(message.error)
+            if state is State.FAILED or (state is State.PAUSED and message.error):
+                raise JobFailed(f"job {self.id} cannot go on: {message.error}")
+        return cast(Answer, self._connection.schema.unpack(message.answer))
+
+    def results(self, partial: bool = False) -> Iterator[str]:
+        """The lines of --output, without line ends, streamed once the job is done.
+
+        With `partial`, what the job has so far. That may change, so a broken stream is then an
+        error; otherwise it goes on from where it broke.
+        """
+        delivered = 0
+        while True:
+            if not partial:
+                self.wait()
+            skip = delivered
+            request = {"id": self.id, "partial": partial}
+            try:
+                for batch in self._connection.stream(
+                    "ReadResults", "ResultBatch", request
+                ):
+                    fresh = batch.lines[skip:]
+                    skip = max(0, skip - len(batch.lines))
+                    delivered += len(fresh)
+                    yield from fresh
+                return
+            except Unavailable:
+                if partial:
+                    raise
+            time.sleep(RETRY_SECONDS)
+
+    def cancel(self) -> Status:
+        """Stops it for good. Its results so far stay readable."""
+        return self._call("CancelJob")
+
+    def pause(self) -> Status:
+        return self._call("PauseJob")
+
+    def resume(self) -> Status:
+        return self._call("ResumeJob")
+
+    def set_priority(self, priority: int) -> Status:
+        return self._call("SetPriority", priority=priority)
+
+    def delete(self) -> None:
+        """Removes a job that is over, with its results. Does nothing if it is gone already."""
+        try:
+            self._call("DeleteJob")
+        except NotFound:
+            pass  # as when only the reply to the first attempt was lost
+
+    def _call(self, method: str, **fields: object) -> Status:
+        if method != "GetJob":
+            self.status()  # never change a stranger's job that has taken this id
+        message = self._connection.call(method, "JobStatus", id=self.id, **fields)
+        return Status._of(self._recognised(message))
+
+    def _recognised(self, message: Any) -> Any:
+        if _identity(message) != self._identity:
+            raise NotFound(
+                f"job {self.id} is now another job: the coordinator has other state"
+            )
+        return message
+
+    def _watch(self, timeout: float | None) -> Iterator[Any]:
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while True:
+            left = (
+                None
+                if deadline is None
+                else max(deadline - time.monotonic(), RETRY_SECONDS)
+            )
+            try:
+                for message in self._connection.stream(
+                    "WatchJob", "JobStatus", {"id": self.id}, left
+                ):
+                    yield self._recognised(message)
+                    if State(message.state).over:
+                        return
+            except Unavailable:
+                pass
+            if deadline is not None and time.monotonic() >= deadline:
+                raise TimeoutError(f"job {self.id} is not over after {timeout} s")
+            time.sleep(RETRY_SECONDS)
