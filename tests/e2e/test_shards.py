@@ -3,6 +3,7 @@
 import gzip
 import json
 import resource
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -186,17 +187,25 @@ def test_a_shard_can_pass_through_pipes(stopped_cluster):
     assert answer("merge", files[0], "-", stdin=shard.stdout)["solutions"] == 4860
 
 
+def has_results(state):
+    """Looks at a copy, since the live database is locked."""
+    shutil.rmtree("copy", ignore_errors=True)
+    try:
+        shutil.copytree(state, "copy")
+        with closing(sqlite3.connect("copy/dragnet.db")) as copy:
+            return copy.execute("SELECT count(*) FROM ledger").fetchone()[0] > 0
+    except (OSError, sqlite3.Error):
+        return False
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_shard_resumes(stopped_cluster, stop):
     search = ["queens", 14, "--queens", 8, "--threads", 1]
     part = [*search, "--shard", "0/2", "--state", "states/0", "--output", "0.shard"]
     slow = stopped_cluster.spawn(*part, "--simd", "plain")
-    log = Path("states/0/dragnet.db-wal")
-    wait_for(lambda: log.exists() and log.stat().st_size > 250_000)
+    wait_for(lambda: has_results("states/0"))
     slow.send_signal(stop)
     assert slow.wait() != 0 and not Path("0.shard").exists()
-    with closing(sqlite3.connect("states/0/dragnet.db")) as state:
-        assert state.execute("SELECT count(*) FROM ledger").fetchone()[0] > 0
     dragnet(*part)
     assert b"plain" in Path("0.shard").read_bytes(), "the first run's results were not kept"
     dragnet(*search, "--shard", "1/2", "--output", "1.shard")
