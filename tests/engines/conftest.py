@@ -1,6 +1,6 @@
 import pytest
-from containers import build_image, committed_sources
-from sandbox import Sandbox
+from containers import build_image
+from sandbox import Sandbox, committed_sources
 
 
 @pytest.fixture

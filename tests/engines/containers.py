@@ -5,7 +5,7 @@ import os
 import signal
 
 from chroots import COMPILER_CACHE, cache_folder, minimal_tree, tree_with_git
-from sandbox import CACHE, ROOT, cached, descendants, run
+from sandbox import CACHE, cached, descendants, run
 
 IMAGE = "localhost/dragnet:local"
 BUILDAH = ["buildah", f"--root={CACHE}/images", f"--runroot={CACHE}/images-run"]
@@ -22,13 +22,6 @@ def import_tree(name, tree, environment):
 
     cached(f"image-{name}", make)
     return f"localhost/{name}"
-
-
-def committed_sources(folder):
-    run("git", "-C", ROOT, "archive", f"--output={folder}/sources.tar", "HEAD")
-    run("tar", "-C", folder, "-xf", folder / "sources.tar")
-    (folder / "sources.tar").unlink()
-    return folder
 
 
 def build_image(context, dockerfile="deploy/docker/Dockerfile"):

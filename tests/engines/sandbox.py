@@ -42,6 +42,13 @@ def cached(name, make):
     return path
 
 
+def committed_sources(folder):
+    run("git", "-C", ROOT, "archive", f"--output={folder}/sources.tar", "HEAD")
+    run("tar", "-C", folder, "-xf", folder / "sources.tar")
+    (folder / "sources.tar").unlink()
+    return folder
+
+
 def conda_tools(*packages):
     """The folder of programs from these conda-forge packages."""
     create = ["micromamba", "create", "-qy", "--override-channels", "-c", "conda-forge"]

@@ -2,9 +2,10 @@
 
 import hashlib
 import os
+import shutil
 
 import pytest
-from sandbox import CACHE, ROOT, cached, run
+from sandbox import CACHE, ROOT, cached, committed_sources, run
 
 TESTS = {
     "queens_test": "queens",
@@ -42,17 +43,23 @@ def build():
     packages += ["protobuf-compiler-grpc"]  # gRPC's CMake package insists that it is there
     name = "arm64-" + hashlib.sha256(" ".join(packages).encode()).hexdigest()[:8]
     sysroot = cached(name, lambda path: unpack_arm64(path, packages))
-    build = CACHE / f"{name}-build"
-    options = ["--toolchain", ROOT / "cmake/aarch64-linux-gnu.cmake", f"-DCMAKE_SYSROOT={sysroot}"]
+    # Always the same place, which the compiler cache needs.
+    sources = CACHE / "aarch64/dragnet"
+    shutil.rmtree(sources.parent, ignore_errors=True)
+    sources.mkdir(parents=True)
+    committed_sources(sources)
+    (sources.parent / "shared").symlink_to(ROOT.parent / "shared")
+    options = ["--toolchain", "cmake/aarch64-linux-gnu.cmake", f"-DCMAKE_SYSROOT={sysroot}"]
     options += ["-DDRAGNET_TESTS=ON", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"]
-    run("cmake", "--fresh", "--preset", "release", "-B", build, *options, cwd=ROOT)
-    return build, sysroot
+    run("cmake", "--preset", "release", *options, cwd=sources)
+    return sources / "build/release", sysroot
 
 
 @pytest.mark.parametrize("name", TESTS)
 def test_a_problem(build, name):
     folder, sysroot = build
-    run("cmake", "--build", folder, "--target", name, "--parallel", os.cpu_count())
+    cache = {**os.environ, "CCACHE_DIR": str(CACHE / "ccache-aarch64")}
+    run("cmake", "--build", folder, "--target", name, "--parallel", os.cpu_count(), env=cache)
     program = folder / "tests/problems" / TESTS[name] / name
     assert "AArch64" in run("readelf", "--file-header", program).stdout
     seeded = {**os.environ, "RC_PARAMS": "seed=1"}
