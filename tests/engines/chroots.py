@@ -1,17 +1,27 @@
 """Clean Debian 12 trees."""
 
+import os
 import shlex
 import shutil
 
 from sandbox import CACHE, ROOT, cached, run
 
 # Every build is in /src, so that the image can reuse what the same commands compiled in a chroot.
-COMPILER_CACHE = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache", "CCACHE_DIR": "/ccache"}
+COMPILER_CACHE = {"CMAKE_CXX_COMPILER_LAUNCHER": "/ccache/launch", "CCACHE_DIR": "/ccache"}
 
 
 def cache_folder(name):
     (CACHE / name).mkdir(exist_ok=True)
     return CACHE / name
+
+
+def compiler_cache(name):
+    """A folder for /ccache. DRAGNET_ENGINES_CXXFLAGS=-O0 there makes a trial run much quicker."""
+    launch = cache_folder(name) / "launch"
+    flags = shlex.join(os.environ.get("DRAGNET_ENGINES_CXXFLAGS", "").split())
+    launch.write_text(f'#!/bin/sh\nexec ccache "$@" {flags}\n')
+    launch.chmod(0o755)
+    return launch.parent
 
 
 def minimal_tree():
@@ -51,7 +61,7 @@ class Chroot:
         """Puts this checkout's HEAD at file:///dragnet.git, and makes an empty /src."""
         run("git", "init", "--bare", "--initial-branch=main", self.path / "dragnet.git")
         run("git", "-C", ROOT, "push", self.path / "dragnet.git", "HEAD:refs/heads/main")
-        self.mounts["/ccache"] = cache_folder(ccache)
+        self.mounts["/ccache"] = compiler_cache(ccache)
         self.environment.update(COMPILER_CACHE)
         self.run(f"mkdir /src; chown -R {owner}: /src /dragnet.git /ccache")
 

@@ -4,7 +4,7 @@ import json
 import os
 import signal
 
-from chroots import COMPILER_CACHE, cache_folder, minimal_tree, tree_with_git
+from chroots import COMPILER_CACHE, compiler_cache, minimal_tree, tree_with_git
 from sandbox import CACHE, cached, descendants, run
 
 IMAGE = "localhost/dragnet:local"
@@ -30,7 +30,7 @@ def build_image(context, dockerfile="deploy/docker/Dockerfile"):
     build_base = import_tree("build-base", tree_with_git(), COMPILER_CACHE)
     options = ["--isolation=chroot", "--pull=never", "--layers", f"--tag={IMAGE}"]
     options += [f"--build-arg=BASE={base}", f"--build-arg=BUILD_BASE={build_base}"]
-    options += [f"--volume={cache_folder('ccache-debian')}:/ccache"]
+    options += [f"--volume={compiler_cache('ccache-debian')}:/ccache"]
     run(*BUILDAH, "build", *options, f"--file={context / dockerfile}", context)
 
 
