@@ -19,9 +19,12 @@
 namespace dragnet {
 namespace {
 
-constexpr const char* kRootExamples = R"(Examples:
+// A user's own program has no queens.
+constexpr const char* kQueensExamples = R"(
   dragnet queens 8                         every way for the fewest queens to cover a chessboard
-  dragnet queens 12 --local-workers 2      the same on 12x12, with two worker processes
+  dragnet queens 12 --local-workers 2      the same on 12x12, with two worker processes)";
+
+constexpr const char* kRootExamples = R"(
   dragnet coordinator --state state        start a cluster, then add workers:
   dragnet worker --access state/worker.access
 
@@ -43,8 +46,8 @@ class CliCommand : public BuiltinCommand {
                              const std::string& examples) override {
     app_.require_subcommand(0, 1);
     CLI::App& child = *app_.add_subcommand(name, summary);
-    child.footer(examples.empty() || examples.starts_with("Examples") ? examples
-                                                                      : "Examples:\n" + examples);
+    const bool headed = examples.empty() || examples.starts_with("Examples");
+    child.footer(InProgramsName(headed ? examples : "Examples:\n" + examples));
     return children_.emplace_back(child, session_);
   }
 
@@ -179,8 +182,9 @@ std::pair<const CLI::App*, std::string> Innermost(const CLI::App& root) {
 
 absl::Status RunCommandLine(int argc, char** argv, const Problems& problems,
                             const std::function<void(BuiltinCommand&)>& declare) {
-  CLI::App app("Exhaustive combinatorial search, on a laptop or a cluster.", "dragnet");
-  app.footer(kRootExamples);
+  CLI::App app("Exhaustive combinatorial search, on a laptop or a cluster.", ProgramName());
+  app.footer(InProgramsName(fmt::format(
+      "Examples:{}{}", ProgramName() == "dragnet" ? kQueensExamples : "", kRootExamples)));
   app.get_formatter()->column_width(28);
   app.set_version_flag("--version",
                        fmt::format("dragnet {} ({})", Release(), SimdLevelName(BestSimdLevel())));

@@ -253,8 +253,9 @@ void AddManualCommands(BuiltinCommand& root, const Problems& /*problems*/) {
 
   const auto flags = std::make_shared<CompletionFlags>();
   BuiltinCommand& completion = root.Subcommand("completion", "Print a shell's completion script",
-                                               "  source <(dragnet completion bash)\n"
-                                               "  dragnet completion fish | source");
+                                               fmt::format("  source <({0} completion bash)\n"
+                                                           "  {0} completion fish | source",
+                                                           ProgramName()));
   completion.Choice("SHELL", flags->shell, {"bash", "zsh", "fish"}, "bash, zsh or fish");
   completion.Require("SHELL");
   completion.Flag("--suggest", flags->suggest, "For the scripts: complete the words on stdin");
