@@ -76,7 +76,8 @@ class Chroot:
             steps.append(["ip", "link", "set", "lo", "up"])
         variables = [f"{name}={value}" for name, value in self.environment.items()]
         shell = ["env", "-i", *variables, "bash", "-eo", "pipefail", "-c", script]
-        steps.append(["exec", "chroot", f"--userspec={user}", self.path, *shell])
+        # Not exec: a process that changes its user no longer dies with its parent.
+        steps += [["chroot", f"--userspec={user}", self.path, *shell], ["exit"]]
         joined = "; ".join(shlex.join(map(str, step)) for step in steps)
         spaces = ["--mount", "--pid", "--kill-child", *(["--net"] if offline else [])]
         return run("unshare", *spaces, "sh", "-ec", joined, **options)
