@@ -63,5 +63,9 @@ class Slurm:
         wait_for(lambda: job not in self.admin("squeue", "-ho%F").split(), timeout=600)
         return self.field(job, "State")
 
+    def give_time(self, job):
+        """So that a busy machine does not bring it to a short limit again and again."""
+        self.admin("scontrol", "update", f"JobId={job}", "TimeLimit=30")
+
     def drain(self, node):
         self.admin("scontrol", "update", f"NodeName={node}", "State=DRAIN", "Reason=test")

@@ -13,7 +13,7 @@ from sandbox import DRAGNET, ROOT, run, wait_for
 from slurm_cluster import NODES, USER, Slurm
 
 # Long enough to interrupt.
-SEARCH = ["queens", "15", "--queens", "9"]
+SEARCH = ["queens", "22", "--queens", "12"]
 # Slurm looks at time limits twice a minute, so this warns within 40 s.
 SHORT_LIMIT = ["--time=1", "--signal=B:USR1@20"]
 
@@ -115,6 +115,7 @@ def test_the_coordinator_outlasts_the_time_limit_on_a_new_node(slurm, login, exp
     login.signal("worker", signal.SIGSTOP)
     slurm.drain(slurm.field(job, "BatchHost"))
     wait_for(lambda: "requeueing" in login.logs())
+    slurm.give_time(job)
     wait_for(lambda: "restarts: 1" in login.logs())
     (resumed,) = wait_for(lambda: login.ask("jobs", "list"))
     assert resumed["progress"] >= before
@@ -166,14 +167,25 @@ def test_an_array_finds_4860(slurm, login):
 
 def test_an_array_outlasts_the_time_limit_a_requeue_and_a_cancel(slurm, login, expected):
     array, merge = login.submit("shards.sh", "--shards=3", *SHORT_LIMIT, *ANSWERED)
-    for shard in range(3):
-        wait_for((login.run / f"state/{shard}/dragnet.db").exists)
-        login.signal(f"{shard}/3", signal.SIGSTOP)
+    running = {0, 1, 2}
+
+    def stop_those_with_checkpoints():
+        for shard in sorted(running):
+            if (login.run / f"state/{shard}/dragnet.db").exists():
+                login.signal(f"{shard}/3", signal.SIGSTOP)
+                running.remove(shard)
+        return not running
+
+    wait_for(stop_those_with_checkpoints)
     slurm.user("scontrol", "requeue", f"{array}_0")
     slurm.user("scancel", f"{array}_1")
+    slurm.give_time(f"{array}_0")
     # The last task has the array's own id, and must requeue only itself.
+    wait_for(lambda: "requeueing" in (login.run / "logs/shard-2.log").read_text())
+    for job in (f"{array}_2", merge):
+        slurm.give_time(job)
     assert slurm.finish(merge) == "FAILED"
-    assert "requeueing" in (login.run / "logs/shard-2.log").read_text()
+    assert "restarts: 2" not in login.logs()
     assert sorted(path.name for path in login.run.glob("shards/*.shard")) == ["0.shard", "2.shard"]
     assert "Rerun these shards of 3: 1" in login.logs()
     assert not (login.run / "answer").exists()
