@@ -1,0 +1,135 @@
+"""What can be checked in a moment with no engine. tests/engines has the rest."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import DRAGNET, ROOT, dragnet
+
+
+def stand_in(name, script):
+    path = Path("bin", name).resolve()
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+class TestSlurm:
+    """The login node's half of each script, with an sbatch that only takes notes."""
+
+    @pytest.fixture(autouse=True)
+    def slurm(self, monkeypatch):
+        stand_in("sbatch", "printf '%s\\n' \"$@\" >>submitted; echo '41;cluster'")
+        stand_in("squeue", "cat queue 2>/dev/null || true")
+        monkeypatch.setenv("PATH", f"{Path('bin').resolve()}:{os.environ['PATH']}")
+        monkeypatch.setenv("DRAGNET", DRAGNET)
+
+    def submit(self, script, *args, status=0):
+        command = [ROOT / "deploy/slurm" / script, *args]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else Path("submitted").read_text().splitlines()
+
+    @pytest.mark.parametrize(
+        "line, message",
+        [
+            ("coordinator.sh", "name a run directory"),
+            ("coordinator.sh run", "name a search"),
+            ("coordinator.sh run queens 8", "after '--'"),
+            ("coordinator.sh run --time 5 -- queens 8", "--name=value"),
+            ("coordinator.sh run --wait -- queens 8", "leave out --wait"),
+            ("coordinator.sh run -- queens 99", "from 1 to 64"),
+            ("coordinator.sh run -- queens 8 --state=x", "leave out --state"),
+            ("coordinator.sh run -- sudoku solve -", "no standard input"),
+            ("coordinator.sh run -- sudoku solve absent.txt", "absent.txt"),
+            ("coordinator.sh bin -- queens 8", "holds other files"),
+            ("workers.sh run", "not a run of coordinator.sh"),
+            ("workers.sh run --access=absent", "cannot read the access file"),
+            ("workers.sh run --idle-exit=soon", "whole seconds"),
+            ("shards.sh run -- queens 8 --queens 5", "--shards=64"),
+            ("shards.sh run --shards=4 -- queens 8", "--queens"),
+            ("shards.sh run --shards=4 -- queens 8 --queens 5 --output no/file", "no/file"),
+            ("shards.sh run --shards=4 -- queens 8 --queens 5 --output=-", "can be written"),
+        ],
+    )
+    def test_bad_usage_is_refused_before_anything_is_made(self, line, message):
+        assert message in self.submit(*line.split(), status=2)
+        assert os.listdir() == ["bin"]
+
+    def test_a_run_is_private_and_keeps_its_words(self):
+        output = "$(touch ran) *"
+        given = self.submit(
+            "coordinator.sh", "5% run", "-N2", "--", "queens", "6", "--output", output
+        )
+        run = Path("5% run").resolve()
+        assert given[-4:] == ["queens", "6", "--output", output] and not Path("ran").exists()
+        assert {"-N2", f"{run}/bin/coordinator.sh"} <= set(given)
+        assert f"--output={run.parent}/5%% run/logs/coordinator-%j.log" in given
+        assert run.stat().st_mode & 0o077 == 0
+        assert (run / "bin/dragnet").stat().st_size == os.path.getsize(DRAGNET)
+
+    def test_a_run_holds_one_search_and_one_job(self):
+        self.submit("coordinator.sh", "run", "--", "queens", "6")
+        assert "another run" in self.submit("coordinator.sh", "run", "--", "queens", "7", status=2)
+        Path("queue").write_text("4\n41\n")
+        assert "job 41" in self.submit("coordinator.sh", "run", "--", "queens", "6", status=2)
+        Path("queue").write_text("4\n410\n")
+        self.submit("coordinator.sh", "run", "--", "queens", "6")
+
+    def test_only_missing_shards_are_submitted_again(self):
+        line = "shards.sh run --shards=8 --at-once=2 -- queens 8 --json --queens 5".split()
+        given = self.submit(*line)
+        assert {"--array=0-7%2", "--dependency=afterany:41"} <= set(given)
+        assert given.count("--json") == 1 and given[-1] == "--json"
+        for shard in (0, 3, 4, 6):
+            Path(f"run/shards/{shard}.shard").touch()
+        assert "--array=1-2,5-5,7-7%2" in self.submit(*line)
+
+
+class TestPackages:
+    """Where ./run gets its packages, on a machine that has no apt."""
+
+    @pytest.fixture(autouse=True)
+    def checkout(self):
+        Path("scripts").mkdir()
+        Path("bin").mkdir()
+        for name in ("scripts/set-up.sh", "environment.yml"):
+            shutil.copy(ROOT / name, name)
+        for name in "bash cp dirname flock mkdir readlink rm".split():
+            Path("bin", name).symlink_to(shutil.which(name))
+
+    def provide(self, **environment):
+        command = ["bash", "-euc", "source scripts/set-up.sh; provide_packages"]
+        environment["PATH"] = str(Path("bin").resolve())
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+    def test_with_no_tool_it_says_what_to_get(self):
+        done = self.provide()
+        assert done.returncode == 1 and "micromamba, mamba or conda" in done.stderr
+        assert self.provide(DRAGNET_PACKAGES="system").returncode == 0
+        assert self.provide(DRAGNET_PACKAGES="rpm").returncode == 2
+
+    def test_the_environment_is_made_again_only_if_it_failed_or_changed(self):
+        stand_in("conda", "mkdir -p build/conda; echo >>calls; test ! -e offline")
+        Path("offline").touch()
+        assert self.provide().returncode == 1
+        Path("offline").unlink()
+        assert [self.provide().returncode for _ in range(2)] == [0, 0]
+        assert Path("calls").read_text() == "\n" * 2
+        with open("environment.yml", "a") as file:
+            file.write("  - more\n")
+        assert self.provide().returncode == 0
+        assert Path("calls").read_text() == "\n" * 3
+
+
+def test_the_manifests_and_units_use_only_flags_that_exist():
+    known = "".join(dragnet(name, "--help").stdout for name in ("coordinator", "worker", "queens"))
+    files = [ROOT / "docker-compose.yml", *ROOT.glob("deploy/systemd/*")]
+    files += ROOT.glob("deploy/kubernetes/*/*.yaml")
+    text = re.sub("#.*", "", "".join(file.read_text() for file in files))
+    used = set(re.findall(r"--[a-z-]+[a-z]", text))
+    assert "--advertise" in used
+    assert used <= set(re.findall(r"--[a-z-]+", known))
