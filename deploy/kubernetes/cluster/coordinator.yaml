@@ -5,6 +5,8 @@ metadata:
   labels: { app.kubernetes.io/name: dragnet, app.kubernetes.io/component: coordinator }
 spec:
   selector: { app.kubernetes.io/name: dragnet, app.kubernetes.io/component: coordinator }
+  # With a full disk the pod is not ready, and that is when users need it, to delete jobs.
+  publishNotReadyAddresses: true
   ports:
     - { name: tls-grpc, port: 7411, targetPort: grpc }
     - { name: https, port: 7412, targetPort: https }
@@ -44,6 +46,7 @@ spec:
             - --http=0.0.0.0:7412
           env: # for `kubectl exec ... -- dragnet SEARCH`
             - { name: DRAGNET_ACCESS, value: /access/client/client.access }
+            - { name: DRAGNET_COORDINATOR, value: "127.0.0.1:7411" }
           ports:
             - { name: grpc, containerPort: 7411 }
             - { name: https, containerPort: 7412 }
