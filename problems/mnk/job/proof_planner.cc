@@ -182,7 +182,11 @@ class ProofPlanner final : public Planner {
     if (job_.options().item_nodes() > 0) return true;
     if (leaf.tries + 1 >= kMostSecondsUnsplit * ItemsInASecond(host.threads())) return true;
     if (leaf.parent == nullptr && goal.NeedsAll(leaf)) return true;
-    return host.threads() > 1 && NextLeaf(false).second == nullptr;
+    if (host.threads() <= 1 || NextLeaf(false).second != nullptr) return false;
+    // Where one move will do, a split after a glance has whole items spent on each move in turn,
+    // which costs more than the idle threads do. So such a position first gets a share of the time.
+    const uint64_t spent = (leaf.tries + 1) * ItemNodes(host.threads());
+    return goal.NeedsAll(leaf) || spent >= Nodes() / host.threads() / 8;
   }
 
   absl::Status Close(PlannerHost& host, const std::set<PassId>& passes, std::string_view reason) {
@@ -328,12 +332,12 @@ class ProofPlanner final : public Planner {
            std::max(64, position_.game().squares());
   }
 
-  // Proofs of 64 nodes are worth passing on. Each step up about halves the lemmas, so more threads
+  // Proofs of 32 nodes are worth passing on. Each step up about halves the lemmas, so more threads
   // bring no more of them a second, and those on disk grow as the square root of a long proof.
   int LemmaWorth(int threads) const {
     const int for_threads = std::bit_width(static_cast<unsigned>(threads) / 4);
     const int for_length = static_cast<int>(std::bit_width(Nodes() >> 26)) / 2;
-    return 7 + std::max(for_threads, for_length);
+    return 6 + std::max(for_threads, for_length);
   }
 
   std::string Title(size_t goal, const ProofNode& leaf) const {
