@@ -54,6 +54,12 @@ def test_a_proof_survives_a_killed_coordinator(cluster):
     assert cluster.watch(job)["value"] == "draw"
 
 
+def test_a_proof_with_shared_lemmas_passes_a_full_audit():
+    solve = ["mnk", "solve", "7,7,5", "--item-nodes", 2000, "--state", "state"]
+    assert answer(*solve, "--local-workers", 2, "--threads", 1)["value"] == "draw"
+    assert "no fault was found" in dragnet("audit", "state", "--sample", 1).stdout
+
+
 def test_state_takes_other_memory_but_not_another_game():
     first = answer("mnk", "solve", "5,5,4", "--state", "state")
     again = answer("mnk", "solve", "5,5,4", "--state", "state", "--memory", "64M")
