@@ -109,6 +109,20 @@ def test_a_shard_ignores_the_coordinator_in_the_environment(monkeypatch):
     assert label.startswith(b"shard 0/1 of queens 8x8, 5 queens; queens version ")
 
 
+def test_shards_may_run_in_different_ways_and_pass_an_audit():
+    dragnet(*QUEENS, "--shard", "0/2", "--output", "0.shard", "--local-workers", 2)
+    dragnet(*QUEENS, "--shard", "1/2", "--output", "1.shard", "--simd", "plain")
+    assert_merges_to_a_single_run(QUEENS, ["0.shard", "1.shard"])
+    dragnet("audit", "0.shard", "1.shard", "--sample", 1)
+
+
+def test_a_shard_holds_the_input_that_an_audit_needs():
+    shutil.copy(SEEDS, "seeds.txt")
+    files = run_shards(["sudoku", "search", "seeds.txt", "--remove", 1, "--add", 1], 2)
+    Path("seeds.txt").unlink()
+    dragnet("audit", *files, "--sample", 1)
+
+
 def test_estimating_a_shard_writes_nothing():
     assert answer(*QUEENS, "--shard", "1/4", "--estimate")["whole"]
     assert not list(Path().iterdir())
@@ -162,6 +176,22 @@ def test_merge_lists_every_fault_and_what_to_rerun():
     assert answer("merge", *files)["solutions"] == 4860
     assert "of 7: 6\n" in dragnet("merge", *files[:6], status=2).stderr
     assert "No shard needs" in dragnet("merge", *files, files[0], status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "spoil, reason",
+    [
+        (lambda data: data.replace(b"\n", b"\r\n"), "line ends"),
+        (lambda data: data.decode("latin-1").encode(), "damaged"),
+        (lambda data: data + data, "after its end"),
+        (lambda data: b"", "cut short"),
+        (lambda data: b"0 1 2\n", "not a shard file"),
+    ],
+)
+def test_a_file_that_was_spoilt_in_copying_says_how(spoil, reason):
+    Path("spoilt").write_bytes(spoil((STORED / "queens-0.shard").read_bytes()))
+    refusal = dragnet("merge", "spoilt", STORED / "queens-1.shard", status=2).stderr
+    assert reason in refusal and refusal.endswith("of 2: 0\n")
 
 
 def test_shards_of_another_input_are_foreign():

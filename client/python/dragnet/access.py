@@ -68,7 +68,7 @@ def _read(path: Path) -> Access:
         )
     if fields["version"] != 1:
         raise BadInput(
-            f"{path} has version {fields['version']}, and this client reads 1"
+            f"{path} has version {fields['version']!r}, and this client reads 1"
         )
     if fields.get("role") != "client":
         raise BadInput(
