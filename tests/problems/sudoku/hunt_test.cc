@@ -1,5 +1,6 @@
 // The pool, the finds directory, and the hunt's planner on a host that can lose a commit.
 
+#include <gmock/gmock.h>
 #include <google/protobuf/any.pb.h>
 
 #include <deque>
@@ -7,6 +8,8 @@
 #include <set>
 
 #include "common/hash.h"
+#include "common/status.h"
+#include "problems/sudoku/canon.h"
 #include "problems/sudoku/finds.h"
 #include "problems/sudoku/jobs.h"
 #include "problems/sudoku/plain_solver.h"
@@ -314,6 +317,14 @@ TEST(SudokuBlocks, ListsAreReadAndSearchedAcrossBlocks) {
 }
 
 // Each job's checker passes its kernel's records, and catches them with a bit changed.
+TEST(SudokuCheckers, CatchAFalseFind) {
+  const auto job = OpenHuntJob(HuntOptions(17, 1)).value();
+  Grid find = PlainMinlex(Examples(17)[0]);
+  ASSERT_OK(job->CheckEmitted(BytesOf(Pack(find))));
+  *std::ranges::max_element(find) = 0;
+  EXPECT_THAT(Message(job->CheckEmitted(BytesOf(Pack(find)))), testing::HasSubstr("not a minimal"));
+}
+
 TEST(SudokuCheckers, CatchWrongRecords) {
   FakeHuntHost host;
   PuzzleWriter writer(host);
