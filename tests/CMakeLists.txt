@@ -1,4 +1,3 @@
-add_subdirectory(audit)
 add_subdirectory(common)
 add_subdirectory(coordinator)
 add_subdirectory(e2e)

@@ -1,12 +1,14 @@
-// Drives the real scheduler through seeded faults: lost, late and repeated messages, workers that
-// die or freeze, and restarts. Every item must count exactly once, and once the faults stop every
-// job must end.
-#include <gtest/gtest.h>
-
+// simulator FIRST COUNT drives the real scheduler through that many seeded fault schedules: lost,
+// late and repeated messages, workers that die or freeze, crashes on either side of every commit,
+// and users who pause jobs and change their priority. Every item must count exactly once, and once
+// the faults stop every job must end. It prints the first seed that fails.
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <deque>
 #include <functional>
 #include <random>
+#include <utility>
 
 #include "coordinator/scheduler.h"
 
@@ -24,27 +26,36 @@ class Simulation {
     Restart();
   }
 
-  void Run() {
+  // What went wrong, if anything.
+  std::string Run() {
     constexpr int kFaultySteps = 300;
     for (int step = 0; step < 20000 && (step < kFaultySteps || !AllComplete()); ++step) {
       faulty_ = step < kFaultySteps;
       now_ += 0.1;
       if (Fault(150)) Restart();
+      Steer();
       for (Machine& machine : machines_) Step(machine);
       while (!network_.empty() && network_.begin()->first <= now_) {
         network_.extract(network_.begin()).mapped()();
       }
       for (const Action& action : scheduler_->Advance(now_)) {
+        if (action.kind == Action::Kind::kAssign && jobs_.at(action.unit.job).paused) {
+          fault_ = "a paused job was given a worker";
+        }
         // A dropped worker's stream is closed, which it cannot fail to notice.
         action.kind == Action::Kind::kDrop ? Obey(action) : Send([=, this] { Obey(action); });
       }
     }
-    ASSERT_TRUE(AllComplete());
+    if (!AllComplete()) return "a job never ended";
     for (const auto& [id, job] : jobs_) {
       const uint64_t wanted = job.hits.empty() ? job.counted.size() : *job.hits.begin() + 1;
-      ASSERT_EQ(job.complete_at, wanted);
-      ASSERT_EQ(std::count(job.counted.begin(), job.counted.begin() + wanted, 1), wanted);
+      if (job.complete_at != wanted) return "a job ended at the wrong item";
+      for (uint64_t item = 0; item < job.counted.size(); ++item) {
+        if (job.counted[item] > 1) return "an item counted twice";
+        if (job.counted[item] == 0 && item < wanted) return "an item never counted";
+      }
     }
+    return fault_;
   }
 
  private:
@@ -53,6 +64,7 @@ class Simulation {
     std::set<uint64_t> hits;
     std::vector<Scheduler::Result> ledger;
     std::optional<uint64_t> complete_at;
+    bool paused = false;
   };
   struct InHand {
     Scheduler::Result result;
@@ -63,6 +75,7 @@ class Simulation {
     WorkerId connection = 0;
     int threads = 1;
     double frozen_until = 0;
+    bool stuck = false;  // it sends heartbeats, but never finishes an item
     std::deque<InHand> hand;
   };
 
@@ -79,6 +92,15 @@ class Simulation {
     if (Fault(15)) network_.emplace(now_ + 0.1 * Below(60), deliver);
   }
 
+  void Steer() {
+    for (auto& [id, job] : jobs_) {
+      if (job.complete_at) continue;
+      if (Fault(100)) scheduler_->SetPriority(id, static_cast<int>(Below(3)));
+      job.paused = job.paused ? faulty_ && !Fault(10) : Fault(100);
+      scheduler_->SetPaused(id, job.paused);
+    }
+  }
+
   void Restart() {
     scheduler_ = std::make_unique<Scheduler>(Scheduler::Options{2, ++epoch_ << 32});
     for (const auto& [id, job] : jobs_) {
@@ -88,6 +110,7 @@ class Simulation {
         book.Record({result.unit.items.begin, result.finished_end}, result.final);
       }
       scheduler_->AddJob(id, "toy");
+      scheduler_->SetPaused(id, job.paused);
       scheduler_->OpenPass(id, 1, book);
     }
     for (Machine& machine : machines_) machine.connection = 0;
@@ -95,7 +118,10 @@ class Simulation {
 
   void Step(Machine& machine) {
     if (Fault(100)) machine.frozen_until = now_ + 0.1 * Below(50);
+    // For good, with its stream still open. The first machine is spared, to do the work.
+    if (&machine != &machines_.front() && Fault(600)) machine.frozen_until = 1e9;
     if (now_ < machine.frozen_until) return;
+    if (&machine != &machines_.front() && Fault(600)) machine.stuck = true;
     if (Fault(60)) {
       scheduler_->Leave(std::exchange(machine.connection, 0), true);
       if (Below(2) == 0) machine.hand.clear();  // it died, and was not just cut off
@@ -110,8 +136,9 @@ class Simulation {
     std::map<UnitId, uint64_t> heartbeat;
     int free_threads = machine.threads;
     for (InHand& unit : machine.hand) {
-      if (!unit.finished && free_threads-- > 0) RunAnItem(unit);
-      unit.finished |= unit.recalled;
+      const bool running = !unit.finished && free_threads-- > 0;
+      if (running && !machine.stuck) RunAnItem(unit);
+      unit.finished |= unit.recalled && !(running && machine.stuck);
       const Scheduler::Result& result = unit.result;
       heartbeat[result.unit.id] = result.finished_end - result.unit.items.begin;
       if (unit.finished) Send([this, from = machine.connection, result] { Receive(from, result); });
@@ -164,15 +191,23 @@ class Simulation {
   std::multimap<double, std::function<void()>> network_;
   double now_ = 0;
   bool faulty_ = true;
+  std::string fault_;
   uint64_t epoch_ = 0;
   WorkerId connections_ = 0;
 };
 
-TEST(Simulation, EveryItemCountsOnceAndEveryJobEnds) {
-  for (uint32_t seed = 0; seed < 2000; ++seed) {
-    ASSERT_NO_FATAL_FAILURE(Simulation(seed).Run()) << "seed " << seed;
-  }
-}
-
 }  // namespace
 }  // namespace dragnet
+
+int main(int argc, char** argv) {
+  const uint32_t first = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 0;
+  const uint32_t count = argc > 2 ? std::strtoul(argv[2], nullptr, 10) : 100000;
+  for (uint32_t seed = first; seed - first < count; ++seed) {
+    const std::string fault = dragnet::Simulation(seed).Run();
+    if (fault.empty()) continue;
+    std::printf("seed %u: %s\n", seed, fault.c_str());
+    return 1;
+  }
+  std::printf("%u schedules passed\n", count);
+  return 0;
+}

@@ -1,0 +1,130 @@
+// Every thread of a cluster in one process, over TLS: what ThreadSanitizer gets to watch.
+#include <gmock/gmock.h>
+#include <grpcpp/grpcpp.h>
+
+#include <thread>
+
+#include "audit/audit.h"
+#include "common/rpc.h"
+#include "coordinator/coordinator.h"
+#include "coordinator/keys.h"
+#include "coordinator/server.h"
+#include "dragnet/v1/jobs.grpc.pb.h"
+#include "tests/support/scratch.h"
+#include "tests/support/toy_problem.h"
+#include "worker/remote_worker.h"
+
+namespace dragnet {
+namespace {
+
+class ServicesTest : public testing::Test {
+ protected:
+  void Start(const ToyTraits& traits) {
+    problems_ = {std::make_shared<ToyProblem>(traits)};
+    coordinator_ = *Coordinator::Start(problems_, {scratch_.path()});
+    server_ = *Server::Start(*coordinator_, {"127.0.0.1", 0}, keys_.get());
+    const std::string file = scratch_.path() / "worker.access";
+    ASSERT_TRUE(WriteAccessFile(file, keys_->Grant(Role::kWorker, {server_->address()})).ok());
+    for (const char* name : {"one", "two"}) {
+      workers_.emplace_back([this, file, name] {
+        EXPECT_TRUE(RunRemoteWorker(problems_, {name, 2}, {.access_file = file}, {}, leave_).ok());
+      });
+    }
+  }
+
+  void TearDown() override {
+    leave_.Notify();
+    for (std::thread& worker : workers_) worker.join();
+  }
+
+  uint64_t Submit(uint64_t limit) {
+    v1::SubmitJobRequest request;
+    request.set_problem("toy");
+    *request.mutable_options() = ToyProblem::Options(limit);
+    return coordinator_->SubmitJob(request)->id();
+  }
+
+  std::unique_ptr<v1::Jobs::Stub> Client() {
+    return v1::Jobs::NewStub(Dial(keys_->Grant(Role::kClient, {server_->address()})));
+  }
+
+  uint64_t Watch(
+      uint64_t id, const std::function<void()>& meanwhile = [] {}) {
+    grpc::ClientContext context;
+    v1::WatchJobRequest request;
+    request.set_id(id);
+    const auto stub = Client();
+    const auto reader = stub->WatchJob(&context, request);
+    google::protobuf::UInt64Value sum;
+    for (v1::JobStatus status; reader->Read(&status); meanwhile()) status.answer().UnpackTo(&sum);
+    EXPECT_TRUE(reader->Finish().ok());
+    return sum.value();
+  }
+
+  Scratch scratch_;
+  Problems problems_;
+  std::unique_ptr<Keys> keys_ = *Keys::Make();
+  std::unique_ptr<Coordinator> coordinator_;
+  std::unique_ptr<Server> server_;
+  absl::Notification leave_;
+  std::vector<std::thread> workers_;
+};
+
+TEST_F(ServicesTest, ClientsThatSteerAuditAndDeleteAtOnceEachGetTheirAnswer) {
+  Start({.passes = 3});
+  std::vector<std::thread> clients;
+  for (uint64_t limit : {20000, 30000, 40000, 50000}) {
+    clients.emplace_back([this, limit] {
+      const uint64_t id = Submit(limit);
+      const auto steer = [&] {
+        coordinator_->PauseJob(id).IgnoreError();
+        coordinator_->SetPriority(id, 1).IgnoreError();
+        coordinator_->ResumeJob(id).IgnoreError();
+        EXPECT_TRUE(coordinator_->ListWorkers().ok());
+      };
+      EXPECT_EQ(Watch(id, steer), 3 * limit * (limit - 1) / 2);
+      const auto report = RunAudit(problems_, *coordinator_, id, {.sample = 1, .threads = 2});
+      EXPECT_TRUE(report.ok() && report->passed() && report->answer_derived);
+      EXPECT_TRUE(coordinator_->DeleteJob(id).ok());
+    });
+  }
+  for (std::thread& client : clients) client.join();
+  EXPECT_TRUE(coordinator_->ListJobs()->empty());
+}
+
+TEST_F(ServicesTest, ALedgerEntryLargerThanAMessageArrivesInPieces) {
+  Start({.hook = [](uint64_t /*item*/, ItemSink& sink) {
+    sink.AddRecord("0");
+    for (int i = 0; i < 10; ++i) sink.AddRecord(std::string(500000, 'r'));
+    return absl::OkStatus();
+  }});
+  const uint64_t id = Submit(1);
+  Watch(id);
+  v1::ReadLedgerRequest request;
+  request.set_id(id);
+  request.set_pass(1);
+  request.set_with_records(true);
+  std::string stored;
+  ASSERT_TRUE(coordinator_
+                  ->ReadLedger(request,
+                               [&](const v1::LedgerEntry& entry) {
+                                 stored = entry.records();
+                                 return absl::OkStatus();
+                               })
+                  .ok());
+  grpc::ClientContext context;
+  const auto stub = Client();
+  const auto reader = stub->ReadLedger(&context, request);
+  std::string received;
+  for (v1::LedgerBatch batch; reader->Read(&batch);) {
+    for (const v1::LedgerEntry& part : batch.entries()) {
+      received += part.records();
+      EXPECT_EQ(part.records_continue(), received.size() < stored.size());
+    }
+  }
+  EXPECT_TRUE(reader->Finish().ok());
+  EXPECT_TRUE(stored.size() > 5000000 && received == stored);
+}
+
+}  // namespace
+}  // namespace dragnet
