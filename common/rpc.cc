@@ -73,8 +73,6 @@ absl::Status ExplainNoConnection(const std::shared_ptr<grpc::Channel>& channel,
 
 void ConfigureServer(grpc::ServerBuilder& builder) {
   RouteRpcLog();
-  // Otherwise a second coordinator binds a port that is in use, and gets half of the calls.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   // Otherwise a client is dropped for pinging as often as Dial does.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
                              kKeepaliveMs / 2);

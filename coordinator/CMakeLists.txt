@@ -7,5 +7,5 @@ dragnet_library(dragnet_coordinator
 set_target_properties(dragnet_coordinator PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 dragnet_library(dragnet_server
-  SOURCES certificate.cc door.cc jobs_service.cc keys.cc server.cc workers_service.cc
+  SOURCES certificate.cc door.cc jobs_service.cc keys.cc listener.cc server.cc workers_service.cc
   LINK dragnet_coordinator dragnet_network gRPC::grpc++_reflection)

@@ -93,7 +93,7 @@ absl::Status PagedReader::ReadResults(const v1::ReadResultsRequest& request,
 absl::Status PagedReader::ReadPasses(const v1::ReadPassesRequest& request,
                                      JobReader::PassVisitor visit) {
   DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, jobs_.GetJob(request.id()));
-  PassId after = 0;
+  PassId after = std::min(request.after(), kMaxItems);
   return ReadPages(
       status,
       [&](Store& store) { return store.ReadPasses(request.id(), after, !request.without_input()); },

@@ -8,6 +8,7 @@
 #include "common/status.h"
 #include "coordinator/coordinator.h"
 #include "coordinator/door.h"
+#include "coordinator/listener.h"
 #include "coordinator/services.h"
 
 namespace dragnet {
@@ -18,33 +19,54 @@ class RpcServer final : public Server {
   RpcServer(Coordinator& coordinator, Address address, const Keys* keys)
       : address_(std::move(address)),
         jobs_(NewJobsService(coordinator, keys)),
-        workers_(NewWorkersService(coordinator, keys)) {
+        workers_(NewWorkersService(coordinator, keys)) {}
+
+  ~RpcServer() override {
+    listener_.reset();
+    if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
+  }
+
+  absl::Status Listen(const Keys* keys) {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     ConfigureServer(builder);
-    builder.AddListeningPort(address_.ToString(), DoorCredentials(keys), &port_);
     builder.RegisterService(jobs_.get()).RegisterService(workers_.get());
+    if (address_.socket.empty()) {
+      DRAGNET_ASSIGN_OR_RETURN(listener_, Listener::Bind(address_));
+      address_ = listener_->address();
+      acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
+          grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+          DoorCredentials(keys));
+    } else {
+      builder.AddListeningPort(address_.ToString(), DoorCredentials(keys));
+    }
     server_ = builder.BuildAndStart();
-    if (!listening()) return;
-    address_.port = port_;
-    server_->GetHealthCheckService()->SetServingStatus("dragnet.v1.Jobs", true);
-    server_->GetHealthCheckService()->SetServingStatus("dragnet.v1.Workers", true);
+    if (server_ == nullptr) return Failure("cannot listen on {}", address_.ToString());
+    for (const char* service : {"dragnet.v1.Jobs", "dragnet.v1.Workers"}) {
+      server_->GetHealthCheckService()->SetServingStatus(service, true);
+    }
+    if (listener_ == nullptr) return absl::OkStatus();
+    listener_->Start([this](int listening, int connection) {
+      Acceptor::NewConnectionParameters parameters;
+      parameters.listener_fd = listening;
+      parameters.fd = connection;
+      acceptor_->HandleNewConnection(&parameters);
+    });
+    return absl::OkStatus();
   }
 
-  ~RpcServer() override {
-    if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now());
-  }
-
-  bool listening() const { return server_ != nullptr && port_ != 0; }
   const Address& address() const override { return address_; }
 
  private:
+  using Acceptor = grpc::experimental::ExternalConnectionAcceptor;
+
   Address address_;
-  int port_ = 0;
   std::unique_ptr<grpc::Service> jobs_;
   std::unique_ptr<grpc::Service> workers_;
+  std::unique_ptr<Acceptor> acceptor_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Listener> listener_;
 };
 
 }  // namespace
@@ -52,10 +74,7 @@ class RpcServer final : public Server {
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(Coordinator& coordinator, Address address,
                                                       const Keys* keys) {
   auto server = std::make_unique<RpcServer>(coordinator, std::move(address), keys);
-  if (!server->listening()) {
-    return Failure("cannot listen on {}: it is in use, or is not an address of this machine",
-                   server->address().ToString());
-  }
+  DRAGNET_RETURN_IF_ERROR(server->Listen(keys));
   return server;
 }
 

@@ -68,8 +68,14 @@ absl::StatusOr<std::unique_ptr<StateFile>> StateFile::Open(const std::string& pa
     return Ruined(path, "only its log is left");
   }
   DRAGNET_ASSIGN_OR_RETURN(file->database_, Database::Open(path));
-  DRAGNET_RETURN_IF_ERROR(file->Recognise());
-  DRAGNET_RETURN_IF_ERROR(file->CheckPages());
+  absl::Status sound = file->Recognise();
+  if (sound.ok()) sound = file->CheckPages();
+  if (!sound.ok()) {
+    file.reset();
+    // Merely looking has made an empty log.
+    if (!path.empty() && SizeOf(path + "-wal") == 0) unlink((path + "-wal").c_str());
+    return sound;
+  }
   if (!path.empty()) {
     file->readers_lock_ = open((path + "-readers").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0644);
     if (file->readers_lock_ < 0) return Failure("{}-readers: {}", path, std::strerror(errno));
