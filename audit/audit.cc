@@ -96,7 +96,10 @@ class Audit {
       DRAGNET_RETURN_IF_ERROR(FaultIfDamaged(CheckAnswer(job)));
     }
     const bool has_output = report_.job.state() == v1::JOB_STATE_DONE && job.keeps_output();
-    return has_output && options_.part == 0 ? FaultIfDamaged(HashOutput()) : absl::OkStatus();
+    if (!has_output || options_.part != 0) return absl::OkStatus();
+    const absl::StatusOr<std::string> hash = HashOutput(reader_, report_.job.id());
+    report_.output_sha256 = hash.value_or("");
+    return FaultIfDamaged(hash.status());
   }
 
  private:
@@ -214,18 +217,6 @@ class Audit {
     return absl::OkStatus();
   }
 
-  absl::Status HashOutput() {
-    Hasher hasher;
-    v1::ReadResultsRequest request;
-    request.set_id(report_.job.id());
-    DRAGNET_RETURN_IF_ERROR(reader_.ReadResults(request, [&](const v1::ResultBatch& batch) {
-      for (const std::string& line : batch.lines()) hasher.Add(line + '\n');
-      return absl::OkStatus();
-    }));
-    report_.output_sha256 = Hex(hasher.Finish());
-    return absl::OkStatus();
-  }
-
   JobReader& reader_;
   BlockCache blocks_;
   AuditReport& report_;
@@ -243,6 +234,17 @@ void AuditReport::AddFault(std::string what, const std::string& worker) {
   if (!worker.empty()) culprits.insert(worker);
   what = Printable(what, 1000);
   if (faults.size() < kMostKept) faults.push_back({std::move(what), worker});
+}
+
+absl::StatusOr<std::string> HashOutput(JobReader& reader, uint64_t id) {
+  Hasher hasher;
+  v1::ReadResultsRequest request;
+  request.set_id(id);
+  DRAGNET_RETURN_IF_ERROR(reader.ReadResults(request, [&](const v1::ResultBatch& batch) {
+    for (const std::string& line : batch.lines()) hasher.Add(line + '\n');
+    return absl::OkStatus();
+  }));
+  return Hex(hasher.Finish());
 }
 
 absl::StatusOr<AuditReport> RunAudit(const Problems& problems, JobReader& reader, uint64_t id,

@@ -89,6 +89,9 @@ struct AuditReport {
 absl::StatusOr<AuditReport> RunAudit(const Problems& problems, JobReader& reader, uint64_t id,
                                      const AuditOptions& options);
 
+// The SHA-256 of what --output holds, in hexadecimal.
+absl::StatusOr<std::string> HashOutput(JobReader& reader, uint64_t id);
+
 // For people, in whole lines: what was and was not checked, and the verdict.
 std::string AuditText(const AuditReport& report);
 // The same, with all that a paper needs.

@@ -18,6 +18,7 @@
 #include "common/line_reader.h"
 #include "common/status.h"
 #include "coordinator/archive.h"
+#include "shards/merge.h"
 
 namespace dragnet {
 namespace {
@@ -108,18 +109,32 @@ class AuditRun {
     }
   }
 
+  // What a set of shards adds up to.
+  absl::Status NoteWhole(Json whole) {
+    whole_ = std::move(whole);
+    if (flags_.json) return absl::OkStatus();
+    if (whole_.contains("not_checked")) {
+      return Print("Not checked: the whole job's answer. " +
+                   whole_["not_checked"].get<std::string>() + '\n');
+    }
+    return Print("These are all of the job's shards, and give: " + JsonLine(whole_["answer"]));
+  }
+
   absl::Status Conclude() const {
-    const Json all = {{"version", kReportVersion},
-                      {"passed", failed_ == 0},
-                      {"audited", UtcTime(std::time(nullptr))},
-                      {"jobs", reports_}};
+    Json all = {{"version", kReportVersion},
+                {"passed", failed_ == 0},
+                {"audited", UtcTime(std::time(nullptr))},
+                {"jobs", reports_}};
+    if (!whole_.is_null()) all["merged"] = whole_;
     if (!flags_.report.empty()) {
       DRAGNET_RETURN_IF_ERROR(AtomicFile::WriteAll(
           flags_.report, all.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'));
     }
     if (flags_.json) DRAGNET_RETURN_IF_ERROR(Print(JsonLine(all)));
     if (failed_ == 0) return absl::OkStatus();
-    return Failure("the audit failed{}", flags_.repair ? "" : "; --repair runs the bad work again");
+    return Failure("the audit failed{}", flags_.repair      ? ""
+                                         : whole_.is_null() ? "; --repair runs the bad work again"
+                                                            : "; run the bad shards again");
   }
 
  private:
@@ -153,6 +168,7 @@ class AuditRun {
   StopFlag stop_;
   const SignalScope scope_{[this] { stop_.Raise(); }};
   Json reports_ = Json::array();
+  Json whole_;
   int failed_ = 0;
 };
 
@@ -197,12 +213,41 @@ absl::Status AuditState(const Problems& problems, const AuditFlags& flags, const
   return absl::OkStatus();
 }
 
+// Any of a job's shards can be audited alone. Only all of them vouch for its answer.
+absl::Status AuditShards(const Problems& problems, const AuditFlags& flags,
+                         const std::vector<std::string>& paths, AuditRun& run) {
+  if (flags.repair || flags.id) {
+    return BadInput("--repair and --job are for state directories: run a bad shard again");
+  }
+  for (const std::string& path : paths) {
+    DRAGNET_ASSIGN_OR_RETURN(const auto file, ShardFile::Open(problems, path));
+    DRAGNET_RETURN_IF_ERROR(run.Audit(*file, file->status().id()));
+  }
+  absl::StatusOr<ShardSet> set = OpenShardSet(problems, paths);
+  if (!set.ok()) return run.NoteWhole({{"not_checked", Message(set.status())}});
+  const auto merged = MergedJob::Merge(problems, *std::move(set));
+  if (!merged.ok()) return run.NoteWhole({{"not_checked", Message(merged.status())}});
+  const v1::JobStatus& status = (*merged)->status();
+  Json whole = {{"title", status.title()}, {"core_hours", status.core_seconds() / 3600}};
+  DRAGNET_RETURN_IF_ERROR((*merged)->job().AnswerJson(status.answer(), whole["answer"]));
+  if ((*merged)->job().keeps_output()) {
+    DRAGNET_ASSIGN_OR_RETURN(whole["output_sha256"], HashOutput(**merged, status.id()));
+  }
+  return run.NoteWhole(std::move(whole));
+}
+
 absl::Status AuditFiles(const Problems& problems, const AuditFlags& flags) {
   DRAGNET_ASSIGN_OR_RETURN(const AuditOptions options, flags.Options());
   AuditRun run(problems, flags, options);
+  std::vector<std::string> shards;
   for (const std::string& path : flags.paths) {
-    DRAGNET_RETURN_IF_ERROR(AuditState(problems, flags, path, run));
+    if (std::error_code unreadable; std::filesystem::is_directory(path, unreadable)) {
+      DRAGNET_RETURN_IF_ERROR(AuditState(problems, flags, path, run));
+    } else {
+      shards.push_back(path);
+    }
   }
+  if (!shards.empty()) DRAGNET_RETURN_IF_ERROR(AuditShards(problems, flags, shards, run));
   return run.Conclude();
 }
 

@@ -149,7 +149,8 @@ absl::Status RunCoordinator(const Problems& problems, const CoordinatorFlags& fl
 
 absl::Status RunWorker(const Problems& problems, const WorkerFlags& flags) {
   DRAGNET_ASSIGN_OR_RETURN(const SimdLevel simd, flags.compute.Level());
-  const Endpoint endpoint = flags.endpoint.WithEnvironment();
+  // The environment may name a cluster, which is nothing to a search's own workers.
+  const Endpoint endpoint = flags.parent ? flags.endpoint.given : flags.endpoint.WithEnvironment();
   // An access file that is not there yet belongs to a coordinator that is not up yet.
   Endpoint known = endpoint;
   if (access(known.access_file.c_str(), F_OK) != 0) known.access_file.clear();
@@ -160,8 +161,8 @@ absl::Status RunWorker(const Problems& problems, const WorkerFlags& flags) {
     spdlog::set_level(spdlog::level::err);
   } else {
     LogAsDaemon();
+    flags.endpoint.WarnIfOpen();
   }
-  flags.endpoint.WarnIfOpen();
   absl::Notification leave;
   const SignalScope scope([&] { leave.Notify(); });
   return RunRemoteWorker(problems, {flags.name, flags.compute.Threads(), simd}, endpoint,
