@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import pty
+import signal
 import struct
 import subprocess
 import termios
@@ -98,9 +99,9 @@ class Cluster:
             process.kill()
             process.communicate()
 
-    def spawn(self, *args, **options):
-        """Starts any command in the background."""
-        self.processes.append(subprocess.Popen(command(*args), text=True, **options))
+    def spawn(self, *args, prefix=(), **options):
+        """Starts any command in the background, after the words of `prefix`."""
+        self.processes.append(subprocess.Popen([*prefix, *command(*args)], text=True, **options))
         return self.processes[-1]
 
     def start_coordinator(self, *args, **options):
@@ -115,10 +116,15 @@ class Cluster:
         self.address = json.loads(access.read_text())["address"]
         return self.coordinator
 
+    def restart_coordinator(self, ending=signal.SIGKILL, *args):
+        self.coordinator.send_signal(ending)
+        self.coordinator.wait()
+        return self.start_coordinator(*args)
+
     def start_worker(self, *args, wait=True, **options):
         """Starts a worker, with one thread unless told otherwise, and waits for it to join."""
         threads = [] if "--threads" in args else ["--threads", 1]
-        name = f"worker-{len(self.processes)}"
+        name = f"{self.state.name}-worker-{len(self.processes)}"
         access = [] if "--access" in args else ["--access", self.state / "worker.access"]
         worker = self.spawn("worker", *access, "--name", name, *threads, *args, **options)
         worker.name = name

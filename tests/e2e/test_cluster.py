@@ -205,9 +205,9 @@ def test_a_worker_waits_for_its_coordinator_and_leaves_when_idle(stopped_cluster
 
 
 def test_a_port_or_a_state_directory_in_use_is_refused(cluster):
-    second = ["coordinator", "--state", "other", "--listen", cluster.address]
+    second = ["coordinator", "--state", "other", "--listen", cluster.address, "--http", "off"]
     assert cluster.address in dragnet(*second, status=1, timeout=30).stderr
-    second = ["coordinator", "--state", cluster.state, "--listen", "127.0.0.1:0"]
+    second = ["coordinator", "--state", cluster.state, "--listen", "127.0.0.1:0", "--http", "off"]
     assert "in use" in dragnet(*second, status=1, timeout=30).stderr
 
 
@@ -219,6 +219,11 @@ def test_the_environment_names_the_coordinator_and_proxies_are_ignored(cluster):
         {"DRAGNET_ACCESS": str(cluster.flags[1])},
     ):
         assert "job" in answer("queens", 5, env={**proxies, **setting})
+
+
+def test_local_workers_ignore_a_cluster_that_the_environment_names():
+    found = answer("queens", 5, "--local-workers", 1, env={"DRAGNET_ACCESS": "nowhere"})
+    assert found["solutions"] == 186
 
 
 def test_a_workers_name_stays_text(cluster):
