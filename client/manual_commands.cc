@@ -212,7 +212,9 @@ std::string Suggestions(const CommandInfo& root, std::vector<std::string> words)
   };
   const OptionInfo* wanted = cursor.awaited;
   if (wanted == nullptr && !typed.starts_with('-')) {
-    for (const CommandInfo& child : cursor.command->children) offer(child.name, child.summary);
+    if (cursor.positionals == 0) {
+      for (const CommandInfo& child : cursor.command->children) offer(child.name, child.summary);
+    }
     wanted = cursor.NextPositional();
     if (wanted == nullptr && !cursor.command->children.empty()) return lines;
   }
