@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${embedded} DEPENDS ${paths} embed.cmake VERBATIM
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 dragnet_library(dragnet_web
-  SOURCES door.cc http_server.cc job_routes.cc json.cc listener.cc listings.cc
+  SOURCES audit_route.cc door.cc http_server.cc job_routes.cc json.cc listener.cc listings.cc
           map_route.cc metrics_route.cc result_routes.cc route.cc ${embedded}
           problems/mnk_routes.cc problems/problem_routes.cc problems/queens_routes.cc
           problems/sudoku_routes.cc

@@ -55,6 +55,16 @@ void SendError(int code, const std::string& message, httplib::Response& out) {
   out.set_content(error.body, error.type);
 }
 
+// An exception that left a connection's thread would end the coordinator.
+template <typename Function>
+std::invoke_result_t<Function> Guarded(Function function) {
+  try {
+    return function();
+  } catch (const std::exception& exception) {
+    return Failure("{}", exception.what());
+  }
+}
+
 const PageFile* FindPageFile(std::string_view path) {
   if (path == "/") path = "/index.html";
   for (const PageFile& file : PageFiles()) {
@@ -80,8 +90,8 @@ class Dashboard final : public HttpServer {
         listings_(api),
         backend_{api, problems, listings_},
         listener_(std::move(listener)) {
-    for (const auto add :
-         {AddJobRoutes, AddMapRoute, AddResultRoutes, AddMetricsRoute, AddProblemRoutes}) {
+    for (const auto add : {AddAuditRoute, AddJobRoutes, AddMapRoute, AddResultRoutes,
+                           AddMetricsRoute, AddProblemRoutes}) {
       add(backend_, routes_);
     }
     for (const Route& route : routes_) Register(route);
@@ -195,14 +205,12 @@ class Dashboard final : public HttpServer {
   }
 
   Reply Call(const Route& route, const httplib::Request& in) {
-    try {
+    return Guarded([&] {
       return route.handle({.id = in.matches.size() > 1 ? std::stoull(in.matches[1]) : 0,
                            .query = {in.params.begin(), in.params.end()},
                            .body = in.body,
                            .stopping = stopping_});
-    } catch (const std::exception& exception) {
-      return Failure("{}", exception.what());
-    }
+    });
   }
 
   void Send(Response response, const Turn& turn, httplib::Response& out) const {
@@ -212,11 +220,12 @@ class Dashboard final : public HttpServer {
     }
     const auto provide = [this, turn, stream = std::move(response.stream)](
                              size_t /*offset*/, httplib::DataSink& sink) {
-      const absl::Status status = stream([&](std::string_view text) {
+      const auto write = [&](std::string_view text) {
         // To the library, writing nothing means the end.
         const bool sent = text.empty() || sink.write(text.data(), text.size());
         return sent && !stopping_.raised() ? absl::OkStatus() : absl::CancelledError();
-      });
+      };
+      const absl::Status status = Guarded([&] { return stream(write); });
       if (status.ok()) sink.done();
       return status.ok();
     };
