@@ -11,8 +11,8 @@ namespace dragnet::web {
 namespace {
 
 constexpr uint64_t kMappedPasses = 6;
-constexpr uint64_t kCellsOfLargestPass = 768;
-constexpr uint64_t kCellsOfOtherPasses = 64;
+constexpr uint64_t kCellsInRow = 64;
+constexpr uint64_t kRowsOfLargestPass = 12;
 
 // For each of `count` equal parts of the pass, the worker that ran its first item, or null.
 absl::StatusOr<Json> ReadCells(JobReader& reader, uint64_t job, const v1::PassStatus& pass,
@@ -52,11 +52,13 @@ Reply DrawMap(const Backend& backend, const Request& request) {
   std::vector<std::string> workers;
   Json drawn = Json::array();
   for (const v1::PassStatus& pass : passes) {
-    const uint64_t most = &pass == &*largest ? kCellsOfLargestPass : kCellsOfOtherPasses;
+    const uint64_t rows = std::clamp<uint64_t>(pass.items() / kCellsInRow, 1,
+                                               &pass == &*largest ? kRowsOfLargestPass : 1);
+    const uint64_t cells = std::min(rows * kCellsInRow, pass.items());
     Json& object = drawn.emplace_back(MessageJson(pass));
     object.erase("input");
-    DRAGNET_ASSIGN_OR_RETURN(object["cells"], ReadCells(backend.api, request.id, pass,
-                                                        std::min(most, pass.items()), workers));
+    DRAGNET_ASSIGN_OR_RETURN(object["cells"],
+                             ReadCells(backend.api, request.id, pass, cells, workers));
   }
   return JsonResponse({{"passes", drawn}, {"workers", workers}});
 }

@@ -22,7 +22,6 @@ interface Job<Options = any, Answer = any> {
   items_done: number;
   units: number;
   workers: number;
-  passes: number;
   priority: number;
   answer?: Answer;
   so_far?: Answer;

@@ -3,10 +3,15 @@
 import { h } from "./dom.js";
 import { capital, commas, percent } from "./words.js";
 
-/** @param {string} title @param {Child[]} actions */
-export function heading(title, ...actions) {
+/** @param {string} title @param {Child} actions @param {Child} below the title */
+export function heading(title, actions = null, below = null) {
   document.title = `${title} · Dragnet`;
-  return h("div", { class: "heading" }, h("h1", {}, title), h("div", { class: "row" }, actions));
+  return h(
+    "div",
+    { class: "heading" },
+    h("div", {}, h("h1", {}, title), below),
+    h("div", { class: "row" }, actions),
+  );
 }
 
 /** @param {string} title @param {Child[]} children */

@@ -15,8 +15,9 @@ export function counted(number, one, many = `${one}s`) {
   return `${commas(number)} ${number === 1 ? one : many}`;
 }
 
-/** Rounded down, so that only a finished job says 100%. @param {number} fraction */
-export const percent = (fraction) => `${(Math.floor(fraction * 1000) / 10).toFixed(1)}%`;
+/** Only the whole is 100%. @param {number} fraction */
+export const percent = (fraction) =>
+  `${(fraction < 1 ? Math.min(100 * fraction, 99.9) : 100).toFixed(1)}%`;
 
 /** "0.25 s", "3 min 20 s", "12 days" @param {number} seconds */
 export function duration(seconds) {

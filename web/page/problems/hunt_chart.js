@@ -43,6 +43,13 @@ export function huntChart(history, target) {
       duration((last.seconds * half) / 2),
     ),
   );
+  // From the top down, each label is pushed clear of the one above.
+  const labels = new Map();
+  let above = -Infinity;
+  for (const clues of levels.toSorted((a, b) => last.puzzles[b] - last.puzzles[a])) {
+    above = Math.max(y(last.puzzles[clues]) + 4, above + 11);
+    labels.set(clues, above);
+  }
   const lines = levels.map((clues, index) => {
     const points = history
       .filter(({ puzzles }) => puzzles[clues] > 0)
@@ -52,7 +59,7 @@ export function huntChart(history, target) {
       { class: `w${index}` },
       svg("polyline", { points: points.join(" ") }),
       svg("circle", { cx: PLOT.right, cy: y(last.puzzles[clues]), r: 3 }),
-      svg("text", { x: PLOT.right + 6, y: y(last.puzzles[clues]) + 4 }, clues),
+      svg("text", { x: PLOT.right + 6, y: labels.get(clues) }, clues),
     );
   });
   const legend = levels.map((clues, index) =>

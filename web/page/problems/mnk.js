@@ -3,7 +3,7 @@
 import { h, patch } from "../dom.js";
 import { card, checkbox, dependent, field, hint, numberInput, select } from "../widgets.js";
 import { counted } from "../words.js";
-import { boardOf, cellsOf, nameOf, shapeOf, stone } from "./mnk_board.js";
+import { boardOf, cellsOf, edgeLabels, nameOf, shapeOf, stone } from "./mnk_board.js";
 
 /** The three numbers of a game. @param {number[]} values */
 export function shapeFields(values) {
@@ -41,7 +41,7 @@ function form() {
   return {
     fields: [
       field("Task", task),
-      h("div", { class: "fields" }, shapeFields([4, 4, 4])),
+      h("div", { class: "fields three" }, shapeFields([3, 3, 3])),
       dependent(task, [
         [
           ["SOLVE", "MOVE"],
@@ -97,7 +97,11 @@ function mount({ aside }, job) {
     const best = answer?.best_moves.length ? answer.best_moves : [answer?.move].filter(Boolean);
     const squares = cells.map((cell, square) => {
       const name = nameOf(shape, square);
-      return h("div", { title: name, class: best.includes(name) && "marked" }, stone(cell));
+      return h(
+        "div",
+        { ...edgeLabels(shape, square), class: best.includes(name) && "marked" },
+        stone(cell),
+      );
     });
     const board = boardOf(shape, squares, {
       role: "img",

@@ -27,6 +27,15 @@ export function positionOf({ columns, rows }, cells) {
   ).join("/");
 }
 
+/** The attributes that label the board's edges. @param {Shape} shape @param {number} square */
+export function edgeLabels(shape, square) {
+  const name = nameOf(shape, square);
+  return {
+    "data-row": name[0] === "a" && name.slice(1),
+    "data-column": name.slice(1) === "1" && name[0],
+  };
+}
+
 /** @param {string} cell */
 export function stone(cell) {
   if (cell === ".") return null;

@@ -5,7 +5,7 @@ import { h, patch, replace } from "../dom.js";
 import { button, checkbox, dependent, field, heading, hint, notice, select } from "../widgets.js";
 import { capital } from "../words.js";
 import { gameIn, shapeFields } from "./mnk.js";
-import { boardOf, cellsOf, nameOf, positionOf, shapeOf, stone } from "./mnk_board.js";
+import { boardOf, cellsOf, edgeLabels, nameOf, positionOf, shapeOf, stone } from "./mnk_board.js";
 
 /**
  * @typedef {object} Turn a position, as /api/mnk/move gives it
@@ -181,10 +181,10 @@ class Match {
     const { finished, winner, move } = this.turn;
     if (finished)
       return !winner ? "It is a draw." : winner === this.side ? "You win!" : "The computer wins.";
-    if (!this.isYours(this.turn)) return "The computer is thinking…";
+    if (!this.isYours(this.turn)) return "Thinking…";
     return move
-      ? `The computer played ${move}. Your move.`
-      : `Your move: get ${this.shape.k} in a line.`;
+      ? `${this.side === "x" ? "o" : "x"} played ${move}. Your move.`
+      : `Your move: ${this.shape.k} in a line.`;
   }
 
   draw() {
@@ -198,6 +198,7 @@ class Match {
           type: "button",
           class: turn.line?.includes(name) ? "marked" : name === turn.move && "last",
           tabindex: square === this.focused ? 0 : -1,
+          ...edgeLabels(shape, square),
           "data-square": name,
           "aria-label": `${name}, ${cell === "." ? "empty" : cell}${value ? `, ${value}` : ""}`,
           "aria-disabled": String(cell !== "." || !this.isYours(turn)),
@@ -207,7 +208,7 @@ class Match {
         value !== undefined &&
           h(
             "span",
-            { class: `value ${value}` },
+            { class: `value ${value ?? "unproved"}` },
             value === null
               ? "?"
               : capital(Math.max(shape.columns, shape.rows) > 6 ? value[0] : value),

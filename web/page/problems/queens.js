@@ -21,10 +21,10 @@ const FLAGS = [
 function form() {
   const side = { value: 8, min: 1, max: 64, required: true };
   const methods = select("method", [
-    ["AUTO", "Fastest that fits"],
+    ["AUTO", "Fastest"],
     ["BRUTE", "Brute force"],
     ["GREEDY", "Greedy"],
-    ["BRANCH", "Branch and bound"],
+    ["BRANCH", "Branch"],
     ["LINES", "Empty lines"],
   ]);
   return {
@@ -62,7 +62,13 @@ function headline({ queens: count, solutions, classes = 0, example }) {
 
 /** @param {Board} board @param {{heat: number[], placements: number}} page */
 function heatCard(board, { heat, placements }) {
-  const scale = h("div", { class: "scale" }, "0%", h("i"), percent(Math.max(...heat) / placements));
+  const scale = h(
+    "div",
+    { class: "scale" },
+    percent(Math.min(...heat) / placements),
+    h("i"),
+    percent(Math.max(...heat) / placements),
+  );
   return card(
     "Heat map",
     h(
@@ -70,7 +76,7 @@ function heatCard(board, { heat, placements }) {
       { class: "stack tight" },
       drawHeat(board, heat, placements),
       scale,
-      hint(`The share of all ${commas(placements)} placements that have a queen on each square.`),
+      hint(`Of ${counted(placements, "placement")}, the share that use each square.`),
     ),
   );
 }
@@ -85,7 +91,7 @@ function drawPage(board, records, first) {
       h(
         "figcaption",
         {},
-        h("b", {}, commas(first + i)),
+        h("b", {}, `#${commas(first + i)}`),
         " ",
         placement.map((square) => squareName(board, square)).join(" "),
       ),

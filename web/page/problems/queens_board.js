@@ -101,14 +101,15 @@ export function drawPlacement(board, placement) {
 
 /** @param {Board} board @param {number[]} heat by square @param {number} placements */
 export function drawHeat(board, heat, placements) {
-  const most = Math.max(...heat);
+  const [least, most] = [Math.min(...heat), Math.max(...heat)];
   const labelled = Math.max(board.rows, board.columns) <= 12;
   const squares = heat.map((count, square) => {
     const share = count / placements;
+    const warmth = most > least ? (count - least) / (most - least) : 1;
     const title = `${squareName(board, square)}: a queen in ${commas(count)} of ${commas(placements)} (${percent(share)})`;
     return svg(
       "g",
-      { transform: `translate(${placeOf(board, square)})`, class: count > 0.6 * most && "hot" },
+      { transform: `translate(${placeOf(board, square)})`, class: warmth > 0.7 && "hot" },
       svg("title", {}, title),
       svg("rect", {
         x: 0.02,
@@ -116,7 +117,7 @@ export function drawHeat(board, heat, placements) {
         width: 0.96,
         height: 0.96,
         rx: 0.08,
-        style: `--heat: ${(100 * count) / most}%`,
+        style: `--heat: ${100 * warmth}%`,
       }),
       labelled &&
         count > 0 &&

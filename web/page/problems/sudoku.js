@@ -66,8 +66,8 @@ function drawPage(records, first) {
       h(
         "figcaption",
         {},
-        h("b", {}, commas(first + i)),
-        ` ${counted(clues, "clue")}`,
+        h("b", {}, `#${commas(first + i)}`),
+        ` · ${counted(clues, "clue")}`,
         verdict && ` · ${verdict}`,
       ),
       h("input", {

@@ -75,13 +75,13 @@ async function options(data, signal, warn) {
 /** @returns {JobForm} */
 export function sudokuForm() {
   const command = select("command", [
-    ["search", "Search: remove and add clues in every way"],
-    ["hunt", "Hunt: walk towards a number of clues"],
+    ["search", "Search near the puzzles"],
+    ["hunt", "Hunt for a number of clues"],
     ["solve", "Solve each puzzle"],
-    ["count", "Count each puzzle's solutions"],
-    ["check", "Check which puzzles are minimal"],
-    ["canon", "Find each puzzle's minlex form"],
-    ["generate", "Generate random minimal puzzles"],
+    ["count", "Count their solutions"],
+    ["check", "Check which are minimal"],
+    ["canon", "Find their minlex forms"],
+    ["generate", "Generate random puzzles"],
   ]);
   /** @param {Child[]} fields */
   const row = (...fields) => h("div", { class: "fields" }, fields);
@@ -90,8 +90,11 @@ export function sudokuForm() {
     [
       ["search"],
       row(
-        field("Remove", numberInput("remove", { value: 2, min: 0, max: 8, required: true })),
-        field("Add", numberInput("add", { value: 1, min: 0, max: 6, required: true })),
+        field(
+          "Clues to remove",
+          numberInput("remove", { value: 2, min: 0, max: 8, required: true }),
+        ),
+        field("Clues to add", numberInput("add", { value: 1, min: 0, max: 6, required: true })),
         field("Rounds", numberInput("rounds", { min: 1, placeholder: 1 }), "Needs remove = add"),
       ),
     ],

@@ -79,6 +79,7 @@ export function jobView({ root, signal, argument, cluster }) {
   /** @type {((job: Job) => void) | undefined} */
   let updateProblem;
   let lastStanding = "";
+  let deleting = false;
 
   /** @param {string} method @param {string} action */
   async function act(method, action) {
@@ -100,7 +101,10 @@ export function jobView({ root, signal, argument, cluster }) {
 
   async function remove() {
     const detail = "Its answer, results and ledger are removed for good.";
+    // Meanwhile it is not read, or the page would report that it has gone.
+    deleting = true;
     if (await askFirst(`Delete job ${argument}?`, detail, "Delete job")) await act("DELETE", "");
+    deleting = location.hash === "#/jobs";
   }
 
   /** @param {Job} job */
@@ -127,7 +131,7 @@ export function jobView({ root, signal, argument, cluster }) {
       const summary = h("section", { class: "card stack", id: "standing" }, outcome, numbers);
       const panels = h(
         "div",
-        { class: "panels" },
+        { class: "panels even" },
         h("div", { class: "stack" }, summary, map.element),
         slots.aside,
       );
@@ -137,8 +141,7 @@ export function jobView({ root, signal, argument, cluster }) {
     const about = `Job ${job.id} · ${moment(job.submitted)}${job.priority ? ` · priority ${job.priority}` : ""}`;
     patch(
       head,
-      heading(job.title, actions(job)),
-      h("p", { class: "row hint" }, badge(job.state), about),
+      heading(job.title, actions(job), h("p", { class: "row hint" }, badge(job.state), about)),
     );
     patch(warning, noWorkersNotice(cluster, ["queued", "running"].includes(job.state)));
     // Left alone unless it changes, or a patch would fold up the details.
@@ -151,6 +154,7 @@ export function jobView({ root, signal, argument, cluster }) {
   }
 
   async function read() {
+    if (deleting) return 1;
     if (!/^\d+$/.test(argument)) throw new ApiError("", 404);
     /** @type {Job} */
     const job = await get(path, { signal });

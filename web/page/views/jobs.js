@@ -84,7 +84,7 @@ export function jobsView({ root, signal, cluster }) {
   const list = h("div", { class: "card flush", "aria-busy": "true" });
   const pager = new Pager(25, () => refresh());
   const add = h("a", { class: "button primary", href: "#/new" }, "New job");
-  replace(root, heading("Jobs", add), tally, warning, list, pager.element);
+  replace(root, heading("Jobs", add, tally), warning, list, pager.element);
   /** @type {Map<number, Speedometer>} */
   let speedometers = new Map();
 

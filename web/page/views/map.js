@@ -75,9 +75,10 @@ export function searchMap(path, signal) {
 
   async function read() {
     if (!job) return Infinity;
-    const { state, passes: opened } = job;
+    const { state } = job;
     /** @type {{passes: Pass[], workers: string[]}} */
     const { passes, workers } = await get(`${path}/map`, { signal });
+    const opened = passes[0]?.id ?? 0;
     const drawn = passes.filter((pass) => pass.items > 0);
     patch(
       body,

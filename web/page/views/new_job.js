@@ -19,13 +19,9 @@ function describe(estimate, threads) {
   /** @param {number} time */
   const amount = (time) => (high !== null && estimate.whole ? "" : "At least ") + duration(time);
   const time = high === null ? low : seconds;
+  const rest = `That is as far as “${estimate.last_pass}”. What follows depends on the results.`;
   if (!estimate.whole && time < 0.01) {
-    return [
-      stats([["Processor time", "Unknown"]]),
-      hint(
-        `As far as “${estimate.last_pass}” it takes no time to speak of. What follows depends on the results.`,
-      ),
-    ];
+    return [stats([["Processor time", "Under 0.01 s to begin with"]]), hint(rest)];
   }
   return [
     stats([
@@ -37,8 +33,7 @@ function describe(estimate, threads) {
         ? "No sampled item finished, so there is no upper bound."
         : `From a sample on the coordinator: between ${duration(low)} and ${duration(high)}.`,
     ),
-    !estimate.whole &&
-      hint(`That is as far as “${estimate.last_pass}”. What follows depends on the results.`),
+    !estimate.whole && hint(rest),
   ];
 }
 
