@@ -1,0 +1,1 @@
+dragnet_test(sdk_test SOURCES problem_test.cc LINK dragnet_sdk)
