@@ -40,6 +40,11 @@ absl::StatusOr<v1::JobStatus> SubmitOrResume(Coordinator& coordinator, const Job
     return Failure("the search in {} cannot run: {}", directory, Printable(stored.error(), 2000));
   }
   if (IsOver(stored.state()) && !stored.has_answer() && !stored.resumable()) {
+    // A whole ledger is enough to plan a failed job again.
+    if (stored.state() == v1::JOB_STATE_FAILED && !stored.bad_input() &&
+        !stored.transient_passes()) {
+      return coordinator.ResumeJob(stored.id());
+    }
     return Failure("the search in {} cannot go on ({}): use another directory to start afresh",
                    directory,
                    stored.error().empty() ? "it was cancelled" : Printable(stored.error(), 2000));

@@ -189,6 +189,7 @@ class SearchRun : private BlockWriter {
     if (flags_.request_id.empty()) return status;
     DRAGNET_RETURN_IF_ERROR(
         CheckSameSearch(status, *job_, submission_, "--request-id " + flags_.request_id));
+    if (status.resumable()) return api_->ResumeJob(status.id());
     return status;
   }
 

@@ -138,7 +138,7 @@ class Client:
         priority: int = 0,
     ) -> Job[CustomAnswer]:
         """A problem written against <dragnet/dragnet.h>. A str is the contents of a file."""
-        listed = [
+        listed: list[dict[str, object]] = [
             {"name": name, "text": value.encode()}
             if isinstance(value, str)
             else {
