@@ -76,10 +76,10 @@ class Container:
             ip -n c{number} link set eth0 up
             ip -n c{number} link set lo up"""
         self.sandbox.run("sh", "-ec", script)
-        mounts = [f"{network.folder}/hosts:/etc/hosts:ro", *volumes]
-        self.enter = ["nsenter", f"--net=/run/netns/c{number}", *BUILDAH, "run"]
+        self.sandbox.run(*BUILDAH, "copy", self.name, network.folder / "hosts", "/etc/hosts")
+        self.enter = ["nsenter", f"--net=/run/netns/c{number}", *BUILDAH, "run", "--no-hosts"]
         self.enter += ["--isolation=chroot", "--cap-drop=all", f"--hostname=container-{number}"]
-        self.enter += [f"--volume={mount}" for mount in mounts]
+        self.enter += [f"--volume={mount}" for mount in volumes]
         self.enter += [f"--env={name}={value}" for name, value in environment.items()]
         self.enter += [self.name, "--"]
 
