@@ -51,10 +51,15 @@ install_packages() {
 # An environment gets its copy of environment.yml once it is whole.
 uses_conda() { [[ -f $conda_prefix/environment.yml ]]; }
 
-# Makes build/conda from environment.yml, unless it is up to date.
+# Makes build/conda from environment.yml. A whole one is never replaced, since installed programs
+# and running jobs load their libraries from it.
 install_conda_packages() {
   local wanted=$checkout/environment.yml tool
-  ! uses_conda || [[ $(<"$wanted") != "$(<"$conda_prefix/environment.yml")" ]] || return 0
+  if uses_conda; then
+    [[ $(<"$wanted") == "$(<"$conda_prefix/environment.yml")" ]] ||
+      say "environment.yml has changed. Once no job is using $conda_prefix, delete it to renew it."
+    return 0
+  fi
   # In a shell that has been set up for them, they are functions, and these variables name them.
   for tool in micromamba "${MAMBA_EXE-}" mamba "${CONDA_EXE-}" conda; do
     tool=$(type -P "$tool") && break
@@ -101,9 +106,15 @@ provide_packages() (
 )
 
 # The compiler needs over a gigabyte for the largest batches, so memory can be the tighter limit.
+# A login node has far more of both than one user may take, so there are eight jobs at most.
 parallel_jobs() {
   local cores memory_jobs
+  if [[ -n ${CMAKE_BUILD_PARALLEL_LEVEL-} ]]; then
+    echo "$CMAKE_BUILD_PARALLEL_LEVEL"
+    return
+  fi
   cores=$(nproc)
+  ((cores <= 8)) || cores=8
   memory_jobs=$(awk '/^MemTotal:/ { print int($2 / 1500000) }' /proc/meminfo)
   echo $((memory_jobs < 1 ? 1 : memory_jobs < cores ? memory_jobs : cores))
 }
