@@ -45,6 +45,14 @@ take_option() {
   options=("${rest[@]}")
 }
 
+# Sets `limit` to the flag for dragnet, if any. It is no part of the search, so a rerun may raise it.
+# shellcheck disable=SC2034 # read by the caller
+take_limit() {
+  take_option max-results-mib ""
+  [[ $value =~ ^([1-9][0-9]{0,11})?$ ]] || refuse "--max-results-mib needs a number, not '$value'"
+  limit=(${value:+"--max-results-mib=$value"})
+}
+
 find_program() {
   local candidate
   if [[ -n ${DRAGNET-} ]]; then
@@ -79,6 +87,7 @@ check_search() {
         --shard | --state | --threads)
         refuse "leave out ${word%%=*}: this script decides where the search runs"
         ;;
+      --max-results-mib) refuse "put --max-results-mib=N before the '--'" ;;
       -) refuse "a batch job has no standard input or output: name a file in place of '-'" ;;
     esac
   done
@@ -108,7 +117,8 @@ claim_run() {
   local wanted queued job
   printf -v wanted '%q ' "$@"
   if [[ -e $dir/search && $(<"$dir/search") != "$wanted" ]]; then
-    refuse "$dir holds another run ($(<"$dir/search")): name a new directory"
+    refuse "$dir holds another run, so name a new directory"$'\n'"  it holds: $(<"$dir/search")" \
+      $'\n'"  this is:  $wanted"
   fi
   if [[ -s $dir/jobs ]]; then
     queued=$(squeue --noheader --user="$(id -un)" --format=%F)
@@ -118,6 +128,7 @@ claim_run() {
   fi
   printf '%s\n' "$wanted" >"$dir/search"
   : >"$dir/jobs"
+  rm -f -- "$dir/answer" # so that an answer is always that of the last submission
 }
 
 # submit ROLE LOG [SBATCH OPTION...] -- [ARGUMENT...] submits this script, and prints the job's id.

@@ -16,22 +16,25 @@ Usage: coordinator.sh DIR [OPTION...] -- SEARCH...
 
 Prints the Slurm job's id. The answer goes to DIR/answer, and the same command resumes.
 Options go to sbatch, apart from:
-  --listen=HOST:PORT  where the coordinator listens (default: 0.0.0.0:0, any free port)
-  --http=HOST:PORT    where it serves the dashboard (default: off)
+  --listen=HOST:PORT   where the coordinator listens (default: 0.0.0.0:0, any free port)
+  --http=HOST:PORT     where it serves the dashboard (default: off)
+  --max-results-mib=N  the most that it stores for the job
 END
 }
 
 submit_run() {
   read_arguments "$@"
   take_option listen 0.0.0.0:0
-  local listen=$value id
+  local id flags=("--listen=$value")
   take_option http off
-  local http=$value
+  flags+=("--http=$value")
+  take_limit
   choose_program
   check_search --estimate
   make_run_directory
   claim_run "$script" "${search[@]}"
-  id=$(submit coordinator coordinator-%j.log "${options[@]}" -- "$listen" "$http" "${search[@]}")
+  id=$(submit coordinator coordinator-%j.log "${options[@]}" \
+    -- "${flags[@]}" "${limit[@]}" -- "${search[@]}")
   echo "$id" | tee "$dir/jobs"
   say "Submitted. The answer will be in $dir/answer, and the log in $dir/logs"
 }
@@ -39,11 +42,14 @@ submit_run() {
 starting() { [[ ! -e $dir/state/client.access ]] && alive "$coordinator"; }
 searching() { alive "$client" && alive "$coordinator" && alive "$workers"; }
 
+# run_coordinator DIR FLAG... -- SEARCH...
 run_coordinator() {
   enter_job "$1"
+  local flags=()
+  while shift && [[ $1 != -- ]]; do flags+=("$1"); done
   # It names the last node. The coordinator writes it again, with the same keys, once it is up.
   rm -f -- "$dir/state/client.access"
-  "$dragnet" coordinator --state "$dir/state" --listen "$2" --http "$3" --secure &
+  "$dragnet" coordinator --state "$dir/state" --secure "${flags[@]}" &
   coordinator=$!
   started+=("$coordinator")
   supervise starting
@@ -52,7 +58,7 @@ run_coordinator() {
   start_workers --access "$dir/state/worker.access"
   workers=$!
   # With the same request id, a requeued script gets its job back.
-  "$dragnet" "${@:4}" --access "$dir/state/client.access" --request-id slurm >"$dir/answer.part" &
+  "$dragnet" "${@:2}" --access "$dir/state/client.access" --request-id slurm >"$dir/answer.part" &
   client=$!
   started+=("$client")
   supervise searching

@@ -15,8 +15,9 @@ Usage: shards.sh DIR --shards=N [OPTION...] -- SEARCH...
 
 Prints the ids of the array and of the merge. The answer goes to DIR/answer, and the same command
 submits the shards that are still missing. Options go to sbatch, apart from:
-  --shards=N   how many parts to split the search into
-  --at-once=N  how many may run at a time (default: no limit)
+  --shards=N           how many parts to split the search into
+  --at-once=N          how many may run at a time (default: no limit)
+  --max-results-mib=N  the most that each may store
 END
 }
 
@@ -42,6 +43,18 @@ add_output() {
   merge_flags+=(--output "$1")
 }
 
+# A finished shard is not run again, so nothing else would notice that its input has changed.
+hash_inputs() {
+  local word hash
+  inputs=()
+  for word in "${search[@]}"; do
+    [[ $word != --*=* ]] || word=${word#*=}
+    [[ -f $word ]] || continue
+    hash=$(sha256sum <"$word")
+    inputs+=("sha256:$word=${hash%% *}")
+  done
+}
+
 # As sbatch wants them: 0-3,7-7
 missing_shards() {
   local shard first ranges=""
@@ -62,19 +75,22 @@ submit_run() {
   take_option at-once ""
   at_once=$value
   [[ $at_once =~ ^([1-9][0-9]*)?$ ]] || refuse "--at-once needs a whole number, not '$at_once'"
+  take_limit
   split_search
   choose_program
   trial=$(mktemp -d)
   trap 'rm -rf -- "$trial"' EXIT
   check_search --shard "0/$count" --output "$trial/shard"
+  ((${#merge_flags[@]} == 0)) || check_search --estimate "${merge_flags[@]}"
+  hash_inputs
   make_run_directory
-  claim_run "$script" "--shards=$count" "${search[@]}"
+  claim_run "$script" "--shards=$count" "${search[@]}" "${inputs[@]}"
   mkdir -p -- "$dir/shards" "$dir/state"
 
   missing=$(missing_shards "$count")
   if [[ -n $missing ]]; then
     id=$(submit shard shard-%a.log "${options[@]}" --array="$missing${at_once:+%$at_once}" \
-      -- "$count" "${search[@]}")
+      -- "$count" "${search[@]}" "${limit[@]}")
     echo "$id" | tee -a "$dir/jobs"
     # Not afterok, which would leave the merge queued for ever instead of naming what is missing.
     after=(--dependency="afterany:$id")
@@ -100,7 +116,6 @@ run_shard() {
 run_merge() {
   enter_job "$1"
   trap '' USR1
-  rm -f -- "$dir/answer"
   "$dragnet" merge "$dir"/shards/*.shard "${@:2}" >"$dir/answer.part" &
   started+=($!)
   keep_answer $!

@@ -46,6 +46,9 @@ class TestSlurm:
             ("coordinator.sh run -- sudoku solve -", "no standard input"),
             ("coordinator.sh run -- sudoku solve absent.txt", "absent.txt"),
             ("coordinator.sh bin -- queens 8", "holds other files"),
+            ("coordinator.sh run -- queens 8 --max-results-mib 9", "before the '--'"),
+            ("coordinator.sh run --max-results-mib=lots -- queens 8", "needs a number"),
+            ("shards.sh run --shards=4 -- queens 8 --queens 5 --count-only --output f", "--output"),
             ("workers.sh run", "not a run of coordinator.sh"),
             ("workers.sh run --access=absent", "cannot read the access file"),
             ("workers.sh run --idle-exit=soon", "whole seconds"),
@@ -78,6 +81,22 @@ class TestSlurm:
         assert "job 41" in self.submit("coordinator.sh", "run", "--", "queens", "6", status=2)
         Path("queue").write_text("4\n410\n")
         self.submit("coordinator.sh", "run", "--", "queens", "6")
+
+    @pytest.mark.parametrize("start", ["coordinator.sh run", "shards.sh run --shards=2"])
+    def test_a_rerun_may_raise_the_limit(self, start):
+        search = ["--", "queens", "6", "--queens", "3"]
+        self.submit(*start.split(), *search)
+        assert "--max-results-mib=99" in self.submit(
+            *start.split(), "--max-results-mib=99", *search
+        )
+
+    def test_shards_refuse_changed_input(self):
+        line = "shards.sh run --shards=2 -- sudoku solve p.txt".split()
+        shutil.copy(ROOT / "examples/sudoku/17-clues.txt", "p.txt")
+        self.submit(*line)
+        self.submit(*line)
+        shutil.copy(ROOT / "examples/sudoku/18-clues.txt", "p.txt")
+        assert "sha256:p.txt" in self.submit(*line, status=2)
 
     def test_only_missing_shards_are_submitted_again(self):
         line = "shards.sh run --shards=8 --at-once=2 -- queens 8 --json --queens 5".split()
@@ -112,7 +131,7 @@ class TestPackages:
         assert self.provide(DRAGNET_PACKAGES="system").returncode == 0
         assert self.provide(DRAGNET_PACKAGES="rpm").returncode == 2
 
-    def test_the_environment_is_made_again_only_if_it_failed_or_changed(self):
+    def test_the_environment_is_made_again_only_if_it_failed(self):
         stand_in("conda", "mkdir -p build/conda; echo >>calls; test ! -e offline")
         Path("offline").touch()
         assert self.provide().returncode == 1
@@ -121,8 +140,17 @@ class TestPackages:
         assert Path("calls").read_text() == "\n" * 2
         with open("environment.yml", "a") as file:
             file.write("  - more\n")
-        assert self.provide().returncode == 0
-        assert Path("calls").read_text() == "\n" * 3
+        changed = self.provide()
+        assert changed.returncode == 0 and "has changed" in changed.stderr
+        assert Path("calls").read_text() == "\n" * 2 and Path("build/conda").is_dir()
+
+    @pytest.mark.parametrize("level, jobs", [("", "8"), ("3", "3")])
+    def test_a_large_machine_is_not_filled_with_compilers(self, level, jobs):
+        stand_in("nproc", "echo 128")
+        stand_in("awk", "echo 300")
+        command = ["bash", "-euc", "source scripts/set-up.sh; parallel_jobs"]
+        environment = {"PATH": str(Path("bin").resolve()), "CMAKE_BUILD_PARALLEL_LEVEL": level}
+        assert subprocess.check_output(command, env=environment, text=True).strip() == jobs
 
 
 def test_the_manifests_and_units_use_only_flags_that_exist():

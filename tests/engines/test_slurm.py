@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -144,6 +145,17 @@ def test_the_coordinator_outlasts_a_crash_a_requeue_and_a_cancel(slurm, login, e
     assert slurm.finish(job) == "COMPLETED"
     assert json.loads((login.run / "answer").read_text())["job"] == "1"
     login.check_answer(expected)
+
+
+def test_a_hunt_with_no_seed_outlasts_a_requeue(slurm, login):
+    (job,) = login.submit("coordinator.sh", "--", "sudoku", "hunt", "--clues=17", "--count=99999")
+    wait_for(lambda: login.ask("jobs", "list"))
+    slurm.user("scontrol", "requeue", job)
+    wait_for(lambda: "restarts: 1" in login.logs())
+    login.signal("worker", signal.SIGSTOP)
+    time.sleep(5)  # a client that was refused would have ended the job by now
+    assert [each["state"] for each in login.ask("jobs", "list")] == ["running"]
+    assert login.processes("hunt")
 
 
 def test_added_workers_finish_the_job_and_leave(slurm, login, expected):
