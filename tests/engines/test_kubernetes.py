@@ -142,7 +142,7 @@ def node(plane, sandbox, tmp_path):
         yield Node(plane, network)
 
 
-@pytest.mark.parametrize("name, objects", [("cluster", 6), ("shards", 3)])
+@pytest.mark.parametrize("name, objects", [("cluster", 6), ("shards", 4)])
 def test_the_dry_run_passes(plane, manifests, name, objects):
     shown = plane.apply(manifests / name, "--dry-run=server").stdout
     assert shown.count("(server dry run)") == objects
@@ -172,6 +172,8 @@ def test_the_pods_of_the_cluster_find_4860(plane, manifests, node):
 
 
 def test_the_pods_of_the_shards_find_4860(plane, manifests, node):
+    first = plane.apply(manifests / "shards", "--selector=app.kubernetes.io/component=files")
+    assert first.stdout.count("created") == 2 and not plane.items("jobs")
     plane.apply(manifests / "shards")
     plane.kubectl("patch", "job/dragnet-shards", '--patch={"spec": {"parallelism": 8}}')
     (merge,) = plane.pods("merge", 1)
@@ -184,4 +186,10 @@ def test_the_pods_of_the_shards_find_4860(plane, manifests, node):
     merging = node.start(merge)
     assert merging.process.wait(120) == 0
     assert "4,860" in merging.log.read_text()
-    assert (node.network.folder / "dragnet-shards/results.txt").read_text().count("\n") == 4860
+    files = node.start(*plane.pods("files", 1))
+    assert files.run("tar", "-cf", "-", "/data/results.txt").stdout.count("\n") == 4860
+
+    count = "dragnet queens 8 --queens 5 --count-only --shard 0/1 --output 0.shard"
+    files.run("sh", "-ec", f"cd /data; rm *.shard; {count}")
+    counting = node.start(merge)
+    assert counting.process.wait(120) == 0 and "4,860" in counting.log.read_text()

@@ -4,6 +4,7 @@ kind: Kustomization
 
 resources:
   - volume.yaml
+  - files.yaml
   - shards.yaml
   - merge.yaml
 

@@ -47,7 +47,14 @@ spec:
       containers:
         - name: merge
           image: dragnet
-          command: [sh, -c, exec dragnet merge /data/*.shard --output /data/results.txt]
+          command:
+            - sh
+            - -c
+            # A search that only counts refuses --output, with status 2.
+            - |
+              dragnet merge /data/*.shard --output /data/results.txt; status=$?
+              [ $status = 2 ] || exit $status
+              exec dragnet merge /data/*.shard
           resources:
             requests: { cpu: 250m, memory: 512Mi }
           volumeMounts:

@@ -3,7 +3,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
   name: dragnet-shards
-  labels: { app.kubernetes.io/name: dragnet, app.kubernetes.io/component: shards }
+  labels: { app.kubernetes.io/name: dragnet, app.kubernetes.io/component: files }
 spec:
   accessModes: [ReadWriteMany]
   resources:
