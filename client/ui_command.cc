@@ -31,7 +31,8 @@ absl::Status RunUi(const Problems& problems, const UiFlags& flags) {
                     address.ToString());
   }
   DRAGNET_ASSIGN_OR_RETURN(const SimdLevel simd, flags.compute.Level());
-  const int count = flags.workers.value_or(std::min(2, flags.compute.Threads()));
+  const int count =
+      flags.workers.value_or(flags.compute.threads ? 2 : std::min(2, flags.compute.Threads()));
   WorkerOptions worker = {.threads = flags.compute.Threads(), .simd = simd};
   if (!flags.compute.threads) worker.threads = std::max(1, worker.threads / count);
   CoordinatorOptions options = {.state = flags.state, .outlast_disk_faults = true};
@@ -69,7 +70,7 @@ void AddUiCommand(BuiltinCommand& root, const Problems& problems) {
   command.Text("--state", flags->state, "Keep jobs in this directory, and resume those in it");
   command.Text("--http", flags->http, "HOST:PORT on loopback (default: any free port)");
   command.Integer("--local-workers", flags->workers, 1, 1024,
-                  "Worker processes, which share the cores (default: 2)");
+                  "Worker processes, which share the cores (default: 2, or 1 on one core)");
   flags->compute.Declare(command);
   flags->limits.Declare(command);
   command.OnRun([&problems, flags] { return RunUi(problems, *flags); });

@@ -2,6 +2,9 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
+
+#include <ctime>
 
 #include "common/hash.h"
 #include "common/line_reader.h"
@@ -59,7 +62,21 @@ bool Door::HasToken(const Caller& caller) const {
     return SameSecret(caller.authorization.substr(kScheme.size()), token_());
   }
   if (!caller.token.empty()) return SameSecret(caller.token, token_());
+  if (int64_t expiry = 0;
+      absl::SimpleAtoi(caller.ticket.substr(0, caller.ticket.find('.')), &expiry)) {
+    return std::time(nullptr) <= expiry &&
+           SameSecret(caller.ticket, TicketUntil(caller.path, expiry));
+  }
   return caller.wants_page && absl::StrContains(caller.cookies, Cookie());
+}
+
+std::string Door::Ticket(const std::string& path) const {
+  constexpr int64_t kTicketSeconds = 60;
+  return token_ == nullptr ? "" : TicketUntil(path, std::time(nullptr) + kTicketSeconds);
+}
+
+std::string Door::TicketUntil(const std::string& path, int64_t expiry) const {
+  return fmt::format("{}.{}", expiry, Sha256Hex(fmt::format("{} {} {}", expiry, path, token_())));
 }
 
 // Named by port, so that two dashboards on one host keep a cookie each.

@@ -19,7 +19,9 @@ struct Caller {
   std::string fetch_site;
   std::string authorization;
   std::string cookies;
-  std::string token;  // from the query
+  std::string token;   // from the query
+  std::string ticket;  // likewise
+  std::string path;
 };
 
 class Door {
@@ -37,7 +39,12 @@ class Door {
   // opens nothing else, because a cookie also goes to every other server on the same host.
   std::string PageCookie() const;
 
+  // Opens one path for a minute. A download's address outlives it in the browser and in the file's
+  // metadata, so must not hold the token.
+  std::string Ticket(const std::string& path) const;
+
  private:
+  std::string TicketUntil(const std::string& path, int64_t expiry) const;
   absl::Status CheckSite(const Caller& caller) const;
   bool HasToken(const Caller& caller) const;
   std::string Cookie() const;

@@ -17,6 +17,8 @@ namespace {
 
 // Enough for a class of players, and few enough to leave connections for everything else.
 constexpr int kMaxComputing = 32;
+// Each is held in memory.
+constexpr int kMaxLargeBodies = 4;
 
 constexpr const char* kPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -94,6 +96,10 @@ class Dashboard final : public HttpServer {
                            AddMetricsRoute, AddProblemRoutes}) {
       add(backend_, routes_);
     }
+    routes_.push_back({Route::kPost, "/api/jobs/{id}/ticket", [this](const Request& request) {
+                         return JsonResponse({{"ticket", door_.Ticket(fmt::format(
+                                                             "/api/jobs/{}/output", request.id))}});
+                       }});
     for (const Route& route : routes_) Register(route);
     listener_->set_default_headers({{"Content-Security-Policy", kPolicy},
                                     {"Cache-Control", "no-store"},
@@ -124,7 +130,7 @@ class Dashboard final : public HttpServer {
   const Address& address() const override { return address_; }
 
  private:
-  // Each request that computes holds a copy, so its use count counts them.
+  // Each request of a limited kind holds a copy, so its use count counts them.
   using Turn = std::shared_ptr<const void>;
 
   void Register(const Route& route) {
@@ -163,7 +169,9 @@ class Dashboard final : public HttpServer {
                      .fetch_site = in.get_header_value("Sec-Fetch-Site"),
                      .authorization = in.get_header_value("Authorization"),
                      .cookies = in.get_header_value("Cookie"),
-                     .token = in.get_param_value("token")});
+                     .token = in.get_param_value("token"),
+                     .ticket = in.get_param_value("ticket"),
+                     .path = in.path});
     if (!admitted.ok()) {
       Refuse(admitted, in, out);
       return true;
@@ -200,6 +208,12 @@ class Dashboard final : public HttpServer {
       SendError(411, "send the body uncompressed, with a Content-Length", out);
     } else if (length > most) {
       SendError(413, fmt::format("the body is over {} MiB: use the command line", most >> 20), out);
+    } else if (length > kMaxBodyBytes) {
+      // The thread is this request's own, so the turn ends with it.
+      thread_local const Turn turn = large_bodies_;
+      if (turn.use_count() > kMaxLargeBodies + 1) {
+        SendError(429, "too many large uploads are under way: try again", out);
+      }
     }
     return !out.body.empty();
   }
@@ -239,6 +253,7 @@ class Dashboard final : public HttpServer {
   Routes routes_;
   StopFlag stopping_;
   const Turn turns_ = std::make_shared<int>();
+  const Turn large_bodies_ = std::make_shared<int>();
   std::unique_ptr<Listener> listener_;  // last, since its threads use the rest
 };
 

@@ -21,6 +21,7 @@ constexpr double kHeadSeconds = 10;
 // Once the head is in, a client may be this long without sending or taking anything.
 constexpr double kSilenceSeconds = 60;
 constexpr double kLingerSeconds = 2;
+constexpr double kGraceSeconds = 1;
 
 // A socket that does not block, read and written within a time limit.
 class Connection final : public httplib::Stream {
@@ -201,12 +202,14 @@ void Listener::Start() { acceptor_ = std::thread(&Listener::AcceptClients, this)
 void Listener::AcceptClients() {
   const auto pause = [] { absl::SleepFor(absl::Milliseconds(10)); };
   while (!stopping_) {
-    if (!MakeRoom()) {
+    Reap();
+    pollfd waiting = {svr_sock_, POLLIN};
+    if (poll(&waiting, 1, clients_.empty() ? -1 : 500) <= 0) continue;
+    if (clients_.size() >= kMaxClients) {
+      EvictIdle();
       pause();
       continue;
     }
-    pollfd waiting = {svr_sock_, POLLIN};
-    if (poll(&waiting, 1, clients_.empty() ? -1 : 500) <= 0) continue;
     const int socket = accept4(svr_sock_, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket < 0) {  // out of descriptors, most likely
       pause();
@@ -214,6 +217,7 @@ void Listener::AcceptClients() {
     }
     Client& client = clients_.emplace_back();
     client.socket = socket;
+    client.accepted = MonotonicSeconds();
     try {
       client.thread = std::thread(&Listener::Serve, this, std::ref(client));
     } catch (const std::system_error&) {
@@ -223,19 +227,21 @@ void Listener::AcceptClients() {
   }
 }
 
-bool Listener::MakeRoom() {
-  // When it is full, the client that has been longest without asking for anything must go.
-  if (clients_.size() >= kMaxClients) {
-    const auto idle = std::ranges::find_if(clients_, [](const Client& c) { return !c.heard; });
-    if (idle != clients_.end()) shutdown(idle->socket, SHUT_RDWR);
-  }
+void Listener::Reap() {
   clients_.remove_if([](Client& client) {
     if (!client.done) return false;
     client.thread.join();
     close(client.socket);
     return true;
   });
-  return clients_.size() < kMaxClients;
+}
+
+// The client that has been longest without asking for anything, once it has had time to.
+void Listener::EvictIdle() {
+  const auto idle = std::ranges::find_if(clients_, [](const Client& c) { return !c.heard; });
+  if (idle != clients_.end() && MonotonicSeconds() - idle->accepted > kGraceSeconds) {
+    shutdown(idle->socket, SHUT_RDWR);
+  }
 }
 
 template <typename Self>

@@ -32,6 +32,7 @@ class Listener : public httplib::Server {
  private:
   struct Client {
     int socket = -1;
+    double accepted = 0;
     std::atomic<bool> heard = false;  // its request's head has arrived
     std::atomic<bool> done = false;
     std::thread thread;
@@ -41,7 +42,8 @@ class Listener : public httplib::Server {
 
   absl::Status UseCertificate(const Certificate& certificate);
   void AcceptClients();
-  bool MakeRoom();
+  void Reap();
+  void EvictIdle();
   void Serve(Client& client);
   template <typename Self>
   static void Process(Self& self, httplib::Stream& stream,

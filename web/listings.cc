@@ -32,6 +32,7 @@ class Listing {
       : job_(status.id()),
         view_(view.name),
         version_(VersionOf(status)),
+        repairs_(status.repairs_size()),
         lens_(view.new_lens()),
         thread_([this, &reader, emitted = view.emitted] {
           const double start = MonotonicSeconds();
@@ -50,6 +51,7 @@ class Listing {
   bool Is(uint64_t job, const View& view) const { return job_ == job && view_ == view.name; }
 
   bool Serves(const v1::JobStatus& status) const {
+    if (repairs_ != status.repairs_size()) return false;
     const bool same = version_ == VersionOf(status);
     if (!copied_.HasBeenNotified()) return same || !IsOver(status.state());
     return status_.ok() && (same || (!IsOver(status.state()) && MonotonicSeconds() < fresh_until_));
@@ -79,7 +81,7 @@ class Listing {
 
  private:
   static std::string VersionOf(const v1::JobStatus& status) {
-    return fmt::format("{} {} {}", IsOver(status.state()), status.units(), status.repairs_size());
+    return fmt::format("{} {}", IsOver(status.state()), status.units());
   }
 
   absl::Status Copy(JobReader& reader, bool emitted) {
@@ -127,6 +129,7 @@ class Listing {
   const uint64_t job_;
   const std::string view_;
   const std::string version_;
+  const int repairs_;
   StopFlag stop_;
 
   // The thread's own until `copied_`, and constant after.

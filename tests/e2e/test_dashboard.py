@@ -1,5 +1,6 @@
 """The page, in real Chromium. Every test also demands a clean console."""
 
+import grpc
 import pytest
 from browser import Browser
 from harness import dragnet, wait_for
@@ -201,6 +202,25 @@ def test_the_page_recovers_when_the_coordinator_restarts(page, site, cluster):
     page.until(lambda: page.text("#banner") == "")
     assert page.run("return window.neverReloaded")
     forgive(page, "Failed to load resource: net::ERR_")
+
+
+def test_a_repair_redraws_a_finished_job(page, site, cluster):
+    first = cluster.start_worker()
+    job = cluster.submit("queens", 8)
+    site.finished(job)
+    page.open(site.url, f"jobs/{job}")
+    page.expect(first.name, "#map")
+    second = cluster.start_worker()
+    repair(cluster, job, first.name)
+    page.until(lambda: second.name in page.text("#map") and first.name not in page.text("#map"))
+    page.expect("1–24 of 4,860", "#range")
+
+
+def repair(cluster, job, worker):
+    """RepairJob over gRPC, since the command repairs only what an audit finds wrong."""
+    request = bytes([8, int(job), 18, len(worker)]) + worker.encode()
+    with grpc.insecure_channel(cluster.address, [("grpc.enable_http_proxy", 0)]) as channel:
+        channel.unary_unary("/dragnet.v1.Jobs/RepairJob")(request, timeout=60)
 
 
 def test_markup_stays_text(page, site, cluster, tmp_path):

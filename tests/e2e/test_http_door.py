@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import select
 import signal
 import socket
 
@@ -85,6 +86,28 @@ def test_idle_connections_neither_shut_others_out_nor_delay_the_end(site, stoppe
         assert stopped_cluster.coordinator.wait(60) == 0
 
 
+def stall(stack, site, length):
+    """A connection whose upload never comes."""
+    link = stack.enter_context(connect(site))
+    head = f"POST /api/sudoku/puzzles HTTP/1.1\r\nHost: localhost\r\nContent-Length: {length}"
+    link.sendall(f"{head}\r\n\r\n".encode())
+    return link
+
+
+def test_the_last_free_connection_is_served(site):
+    with contextlib.ExitStack() as stack:
+        for _ in range(127):
+            stall(stack, site, 1)
+        assert all(site.request("GET", "/healthz").status == 200 for _ in range(3))
+
+
+def test_only_a_few_large_uploads_are_held_at_once(site):
+    with contextlib.ExitStack() as stack:
+        answered = select.select([stall(stack, site, 5 << 20) for _ in range(5)], [], [], 50)[0]
+        assert answered[0].recv(12) == b"HTTP/1.1 429"
+        site.post("/api/sudoku/puzzles", "." * 81)
+
+
 def test_a_port_in_use_is_refused(site):
     taken = f"127.0.0.1:{site.port}"
     flags = ["--state", "second", "--listen", "127.0.0.1:0", "--http", taken]
@@ -127,6 +150,12 @@ def test_ui_is_private(stopped_cluster):
     assert site.token not in cookie
     assert stranger.request("GET", "/main.js", headers={"Cookie": cookie}).status == 200
     stranger.get("/api/jobs", status=401, headers={"Cookie": cookie})
+    job = site.post("/api/jobs", submission("queens", rows=4, columns=4))["id"]
+    ticket = site.post(f"/api/jobs/{job}/ticket")["ticket"]
+    output = f"/api/jobs/{job}/output?partial=1&ticket="
+    assert site.token not in ticket and stranger.request("GET", output + ticket).status == 200
+    stranger.get(f"{output}9{ticket}", status=401)
+    stranger.get(f"/api/jobs/{job}?ticket={ticket}", status=401)
     assert "loopback" in dragnet("ui", "--http", "0.0.0.0:0", status=2).stderr
 
 
@@ -137,5 +166,6 @@ def test_ui_runs_jobs_and_keeps_them_in_its_state(stopped_cluster):
     site.finished(job)
     site.process.send_signal(signal.SIGINT)
     assert site.process.wait(60) == 130
-    again = start_ui(stopped_cluster, "--state", "kept")
+    again = start_ui(stopped_cluster, "--state", "kept", "--threads", 1)
+    assert again.get("/api/cluster")["workers"] == 2
     assert again.token != site.token and again.finished(job)["answer"]["solutions"] == 4860

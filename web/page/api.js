@@ -87,11 +87,12 @@ export async function* postForLines(path, options) {
 }
 
 /**
- * Has the browser save a reply as it comes, which only a link can do. A link sends no header.
- * @param {string} path @param {Call["query"]} query
+ * Has the browser save a job's output as it comes, which only a link can do. A link sends no header.
+ * @param {string} path of the job
  */
-export function download(path, query) {
-  save(addressOf(path, token ? { ...query, token } : query), "");
+export async function download(path) {
+  const { ticket } = await call("POST", `${path}/ticket`);
+  save(addressOf(`${path}/output`, { partial: 1, ticket }), "");
 }
 
 /** @param {string} href @param {string} name */

@@ -27,6 +27,7 @@ interface Job<Options = any, Answer = any> {
   so_far?: Answer;
   error: string;
   resumable: boolean;
+  repairs: unknown[];
   has_results?: boolean;
   summary?: string;
 }

@@ -80,6 +80,11 @@ export function jobView({ root, signal, argument, cluster }) {
   let updateProblem;
   let lastStanding = "";
   let deleting = false;
+  /** @type {number | undefined} */
+  let repairs;
+
+  /** @param {unknown} error */
+  const complain = (error) => replace(alerts, notice("error", messageOf(error)));
 
   /** @param {string} method @param {string} action */
   async function act(method, action) {
@@ -89,7 +94,7 @@ export function jobView({ root, signal, argument, cluster }) {
       if (method === "DELETE") location.hash = "#/jobs";
       else refresh();
     } catch (error) {
-      replace(alerts, notice("error", messageOf(error)));
+      complain(error);
     }
   }
 
@@ -115,9 +120,7 @@ export function jobView({ root, signal, argument, cluster }) {
       resumable && button("Resume", () => act("POST", "/resume"), { class: "primary" }),
       !resumable && !isOver(job) && button("Pause", () => act("POST", "/pause")),
       job.has_results &&
-        button(done ? "Download" : "Download so far", () =>
-          download(`${path}/output`, { partial: 1 }),
-        ),
+        button(done ? "Download" : "Download so far", () => download(path).catch(complain)),
       done && button("Audit", audit.open),
       isOver(job)
         ? button("Delete", remove, { class: "risky" })
@@ -158,6 +161,11 @@ export function jobView({ root, signal, argument, cluster }) {
     if (!/^\d+$/.test(argument)) throw new ApiError("", 404);
     /** @type {Job} */
     const job = await get(path, { signal });
+    // A repair may have changed all that is shown, and yet not the job's state.
+    if ((repairs ??= job.repairs.length) !== job.repairs.length) {
+      dispatchEvent(new Event("hashchange"));
+      return Infinity;
+    }
     show(job);
     return isOver(job) ? 5 : job.seconds < 3 && job.state === "running" ? 0.3 : 1;
   }
