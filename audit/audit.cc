@@ -82,6 +82,7 @@ class Audit {
 
   // `runnable` says whether this build numbers the job's items as they were run.
   absl::Status Run(const Job& job, const absl::Status& runnable) {
+    if (job.facts_vary()) most_passes_kept_ = 1000;
     if (runnable.ok()) checks_.emplace(job, blocks_, options_);
     v1::ReadPassesRequest request;
     request.set_id(report_.job.id());
@@ -110,9 +111,11 @@ class Audit {
   }
 
   absl::Status ReadPass(const v1::PassStatus& status) {
-    if (status.transient()) return absl::OkStatus();
+    if (status.transient() && report_.job.transient_passes()) return absl::OkStatus();
     const auto pass = std::make_shared<const v1::PassStatus>(status);
-    AuditedPass audited = {.status = status, .input_sha256 = Sha256Hex(status.input())};
+    AuditedPass audited;
+    audited.status = status;
+    audited.input_sha256 = Sha256Hex(status.input());
     audited.status.clear_input();
     audited.status.mutable_input()->shrink_to_fit();
     Coverage coverage(status, report_);
@@ -136,7 +139,8 @@ class Audit {
       report_.AddFault(Printable(status.title()) + " was never finished");
     }
     audited.records_sha256 = Hex(records.Finish());
-    report_.passes.push_back(std::move(audited));
+    ++(status.state() == v1::PASS_STATE_COMPLETE ? report_.complete_passes : report_.other_passes);
+    if (report_.passes.size() < most_passes_kept_) report_.passes.push_back(std::move(audited));
     return FaultIfDamaged(read);
   }
 
@@ -222,6 +226,7 @@ class Audit {
   AuditReport& report_;
   const AuditOptions& options_;
   std::optional<UnitChecks> checks_;
+  size_t most_passes_kept_ = SIZE_MAX;
   double lowest_lot_ = 1;
   std::optional<UnitChecks::Task> spare_;  // recomputed if the sample turns out empty
 };

@@ -65,7 +65,10 @@ struct AuditedPass {
 struct AuditReport {
   v1::JobStatus job;
   AuditOptions options;
+  // Of a job whose facts vary, which may have millions, only the first thousand.
   std::vector<AuditedPass> passes;
+  uint64_t complete_passes = 0;
+  uint64_t other_passes = 0;
   std::map<std::string, Contribution> workers;
   uint64_t units = 0;
   uint64_t records = 0;

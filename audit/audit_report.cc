@@ -15,14 +15,13 @@ namespace dragnet {
 namespace {
 
 std::vector<std::string> Checked(const AuditReport& report) {
-  std::map<v1::PassState, uint64_t> states;
-  for (const AuditedPass& pass : report.passes) ++states[pass.status.state()];
   std::vector<std::string> lines = {
       fmt::format("the ledger: {} from {}, for gaps and overlaps in {}",
                   Counted(report.units, "unit"), Counted(report.workers.size(), "worker"),
-                  Counted(states[v1::PASS_STATE_COMPLETE], "complete pass", "complete passes"))};
-  if (const uint64_t others = report.passes.size() - states[v1::PASS_STATE_COMPLETE]; others > 0) {
-    lines.back() += fmt::format(", and for overlaps in {} closed early or still open", others);
+                  Counted(report.complete_passes, "complete pass", "complete passes"))};
+  if (report.other_passes > 0) {
+    lines.back() += fmt::format(", and for overlaps in {} closed early or still open",
+                                WithCommas(report.other_passes));
   }
   if (report.records > 0) {
     lines.push_back(fmt::format("{} of {}, with independent code",

@@ -1,6 +1,5 @@
 #include "audit/derivation.h"
 
-#include <cstring>
 #include <deque>
 #include <nlohmann/json.hpp>
 
@@ -13,17 +12,44 @@
 namespace dragnet {
 namespace {
 
-// A digest of records that does not depend on their order, which may be that of arrival.
-struct Bag {
-  void Add(std::string_view record) {
-    std::array<uint64_t, 4> digest = {};
-    std::memcpy(digest.data(), Sha256({record}).data(), sizeof digest);
-    for (size_t i = 0; i < sums.size(); ++i) sums[i] += digest[i];
+// The digest of a job's output, from its records in the order that they are stored.
+class OutputDigest {
+ public:
+  OutputDigest(OutputOrder order, const std::filesystem::path& spill_directory) {
+    if (order == OutputOrder::kSorted) sorter_.emplace(spill_directory);
   }
-  bool operator==(const Bag&) const = default;
 
-  std::array<uint64_t, 4> sums = {};
+  absl::Status Add(std::string_view record) {
+    return sorter_ ? sorter_->Add(record) : Hash(record);
+  }
+
+  absl::StatusOr<std::string> Finish() {
+    if (sorter_) {
+      DRAGNET_RETURN_IF_ERROR(
+          sorter_->Finish([&](uint64_t /*item*/, auto record) { return Hash(record); }));
+    }
+    return hasher_.Finish();
+  }
+
+ private:
+  absl::Status Hash(std::string_view record) {
+    hasher_.Add(fmt::format("{} ", record.size()));
+    hasher_.Add(record);
+    return absl::OkStatus();
+  }
+
+  std::optional<RecordSorter> sorter_;
+  Hasher hasher_;
 };
+
+absl::Status ReadRaw(JobReader& reader, v1::ReadResultsRequest request,
+                     absl::FunctionRef<absl::Status(std::string_view)> visit) {
+  request.set_raw(true);
+  return reader.ReadResults(request, [&](const v1::ResultBatch& batch) {
+    for (const std::string& record : batch.records()) DRAGNET_RETURN_IF_ERROR(visit(record));
+    return absl::OkStatus();
+  });
+}
 
 std::string PassKey(uint64_t items, bool output, bool stops, const std::string& input_sha256) {
   return fmt::format("{} {} {} {}", items, output, stops, input_sha256);
@@ -32,8 +58,12 @@ std::string PassKey(uint64_t items, bool output, bool stops, const std::string& 
 class LedgerHost : public PlannerHost {
  public:
   LedgerHost(JobReader& reader, BlockReader& blocks, const AuditReport& report,
-             StateDirectory& scratch)
-      : reader_(reader), blocks_(blocks), report_(report), scratch_(scratch) {
+             StateDirectory& scratch, OutputOrder order)
+      : reader_(reader),
+        blocks_(blocks),
+        report_(report),
+        scratch_(scratch),
+        output_(order, scratch.spill_directory()) {
     for (const AuditedPass& pass : report.passes) {
       const v1::PassStatus& status = pass.status;
       unused_[PassKey(status.items(), status.output(), status.stop_at_first_record(),
@@ -59,17 +89,19 @@ class LedgerHost : public PlannerHost {
       return Failure("it needs all of {}, which the ledger lacks",
                      open_.empty() ? "a pass" : open_.begin()->second);
     }
-    for (const auto& [key, passes] : unused_) {
-      for (const AuditedPass* pass : passes) {
-        if (!pass->status.output() || pass->totals.records == 0) continue;
-        return Failure("its output includes {}, which is no part of it", pass->status.title());
-      }
-    }
     return absl::OkStatus();
   }
 
   const google::protobuf::Any& answer() const { return *answer_; }
-  const Bag& emitted() const { return emitted_; }
+
+  absl::StatusOr<std::string> DigestOfOutput() {
+    for (const auto& [id, pass] : stored_) {
+      if (!pass->status.output()) continue;
+      DRAGNET_RETURN_IF_ERROR(
+          ReadRecords(id, [&](uint64_t /*item*/, auto record) { return output_.Add(record); }));
+    }
+    return output_.Finish();
+  }
 
   absl::StatusOr<Block> GetBlock(const std::string& name) override {
     return blocks_.GetBlock(name);
@@ -108,11 +140,8 @@ class LedgerHost : public PlannerHost {
     return sorter.Finish(visit);
   }
 
-  absl::Status Emit(std::string_view record) override {
-    emitted_.Add(record);
-    return absl::OkStatus();
-  }
-  absl::Status EmitAside(std::string_view record) override { return Emit(record); }
+  absl::Status Emit(std::string_view record) override { return output_.Add(record); }
+  absl::Status EmitAside(std::string_view /*record*/) override { return absl::OkStatus(); }
 
   absl::Status Finish(const google::protobuf::Message& answer) override {
     if (!answer_) answer_.emplace().PackFrom(answer);
@@ -146,12 +175,12 @@ class LedgerHost : public PlannerHost {
   BlockReader& blocks_;
   const AuditReport& report_;
   StateDirectory& scratch_;
+  OutputDigest output_;
   std::map<std::string, std::deque<const AuditedPass*>> unused_;  // stored passes, by PassKey
   PassId passes_opened_ = 0;
   std::map<PassId, const AuditedPass*> stored_;
   std::map<PassId, std::string> open_;  // with their titles
   std::set<PassId> untold_;             // open, with stored results that the planner has not seen
-  Bag emitted_;
   std::optional<google::protobuf::Any> answer_;
 };
 
@@ -162,7 +191,7 @@ absl::StatusOr<std::string> FactsOf(const Job& job, const google::protobuf::Any&
   return object.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-absl::Status Compare(const Job& job, JobReader& reader, const LedgerHost& host,
+absl::Status Compare(const Job& job, JobReader& reader, LedgerHost& host,
                      const v1::JobStatus& status) {
   DRAGNET_ASSIGN_OR_RETURN(const std::string derived, FactsOf(job, host.answer()));
   DRAGNET_ASSIGN_OR_RETURN(const std::string stored, FactsOf(job, status.answer()));
@@ -170,12 +199,14 @@ absl::Status Compare(const Job& job, JobReader& reader, const LedgerHost& host,
     return Failure("the ledger gives {}, and the job says {}", Printable(derived, 400),
                    Printable(stored, 400));
   }
-  Bag emitted;
-  DRAGNET_RETURN_IF_ERROR(ReadEmitted(reader, status.id(), [&](std::string_view record) {
-    emitted.Add(record);
-    return absl::OkStatus();
-  }));
-  return emitted == host.emitted() ? absl::OkStatus() : Failure("the ledger gives another output");
+  if (!job.keeps_output()) return absl::OkStatus();
+  OutputDigest served(OutputOrder::kByItem, {});
+  v1::ReadResultsRequest request;
+  request.set_id(status.id());
+  DRAGNET_RETURN_IF_ERROR(
+      ReadRaw(reader, request, [&](auto record) { return served.Add(record); }));
+  DRAGNET_ASSIGN_OR_RETURN(const std::string digest, host.DigestOfOutput());
+  return digest == *served.Finish() ? absl::OkStatus() : Failure("the ledger gives another output");
 }
 
 }  // namespace
@@ -184,19 +215,15 @@ absl::Status ReadEmitted(JobReader& reader, uint64_t id,
                          absl::FunctionRef<absl::Status(std::string_view)> visit) {
   v1::ReadResultsRequest request;
   request.set_id(id);
-  request.set_raw(true);
   request.set_partial(true);
   request.set_emitted_after(0);
-  return reader.ReadResults(request, [&](const v1::ResultBatch& batch) {
-    for (const std::string& record : batch.records()) DRAGNET_RETURN_IF_ERROR(visit(record));
-    return absl::OkStatus();
-  });
+  return ReadRaw(reader, request, visit);
 }
 
 absl::Status DeriveAnswer(const Job& job, JobReader& reader, BlockReader& blocks,
                           AuditReport& report) {
   DRAGNET_ASSIGN_OR_RETURN(const auto scratch, StateDirectory::Open(""));
-  LedgerHost host(reader, blocks, report, *scratch);
+  LedgerHost host(reader, blocks, report, *scratch, job.output_order());
   absl::Status status = Guarded([&] {
     DRAGNET_RETURN_IF_ERROR(host.Run(*job.NewPlanner()));
     return Compare(job, reader, host, report.job);

@@ -5,8 +5,8 @@
 namespace dragnet {
 
 // Starts the job's planner afresh and gives it the ledger's results. It must ask for the passes
-// that were stored, close those that were closed, and end with the stored answer and emitted
-// records. Sets `answer_derived` or adds a fault. The report must hold the job's passes.
+// that were stored, close those that were closed, and end with the stored answer and
+// output. Sets `answer_derived` or adds a fault. The report must hold the job's passes.
 absl::Status DeriveAnswer(const Job& job, JobReader& reader, BlockReader& blocks,
                           AuditReport& report);
 

@@ -5,6 +5,7 @@
 #include "common/line_reader.h"
 #include "common/status.h"
 #include "common/words.h"
+#include "coordinator/result_check.h"
 
 namespace dragnet {
 namespace {
@@ -65,12 +66,6 @@ absl::StatusOr<std::string> Difference(const Job& job, const v1::PassStatus& pas
                        WithCommas(stored.counts[i]), WithCommas(fresh.totals.counts[i]));
   }
   return stored.example == fresh.totals.example ? "" : "its example is not the right one";
-}
-
-// A checker that cannot read its input has found nothing against the worker.
-bool IsAuditsOwnFault(const absl::Status& status) {
-  return absl::IsDataLoss(status) || absl::IsUnavailable(status) || absl::IsCancelled(status) ||
-         absl::IsUnauthenticated(status);
 }
 
 }  // namespace
@@ -145,8 +140,10 @@ absl::Status UnitChecks::CheckRecords(const Task& task) {
     if (options_.stop != nullptr && options_.stop->raised()) {
       return absl::CancelledError("the audit was stopped");
     }
-    absl::Status verdict = job_.Check(task.pass->input(), item, record, blocks_);
-    if (IsAuditsOwnFault(verdict)) return verdict;
+    WatchedBlocks blocks(blocks_);
+    const absl::Status verdict =
+        Guarded([&] { return job_.Check(task.pass->input(), item, record, blocks); });
+    DRAGNET_RETURN_IF_ERROR(blocks.fault());
     ++checked;
     if (!verdict.ok()) {
       Blame(task, fmt::format("item {} has a false record: {}", item, Message(verdict)));

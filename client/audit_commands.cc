@@ -16,6 +16,7 @@
 #include "common/atomic_file.h"
 #include "common/hash.h"
 #include "common/line_reader.h"
+#include "common/protocol.h"
 #include "common/status.h"
 #include "coordinator/archive.h"
 #include "shards/merge.h"
@@ -112,7 +113,10 @@ class AuditRun {
   // What a set of shards adds up to.
   absl::Status NoteWhole(Json whole) {
     whole_ = std::move(whole);
+    failed_ += whole_.contains("fault");
     if (flags_.json) return absl::OkStatus();
+    if (whole_.contains("fault"))
+      return Print("FAILED: " + whole_["fault"].get<std::string>() + '\n');
     if (whole_.contains("not_checked")) {
       return Print("Not checked: the whole job's answer. " +
                    whole_["not_checked"].get<std::string>() + '\n');
@@ -225,8 +229,11 @@ absl::Status AuditShards(const Problems& problems, const AuditFlags& flags,
   }
   absl::StatusOr<ShardSet> set = OpenShardSet(problems, paths);
   if (!set.ok()) return run.NoteWhole({{"not_checked", Message(set.status())}});
+  if (const auto job = OpenToRun(problems, set->front()->status().definition()); !job.ok()) {
+    return run.NoteWhole({{"not_checked", Message(job.status())}});
+  }
   const auto merged = MergedJob::Merge(problems, *std::move(set));
-  if (!merged.ok()) return run.NoteWhole({{"not_checked", Message(merged.status())}});
+  if (!merged.ok()) return run.NoteWhole({{"fault", Message(merged.status())}});
   const v1::JobStatus& status = (*merged)->status();
   Json whole = {{"title", status.title()}, {"core_hours", status.core_seconds() / 3600}};
   DRAGNET_RETURN_IF_ERROR((*merged)->job().AnswerJson(status.answer(), whole["answer"]));

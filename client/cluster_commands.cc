@@ -225,8 +225,8 @@ void AddClusterCommands(BuiltinCommand& root, const Problems& problems) {
   Add(jobs, problems,
       {"pause", "Give a job no workers for now", "dragnet jobs pause 3", PauseJob, true});
   Add(jobs, problems,
-      {"resume", "Run on a job that was paused, or that stopped at a limit",
-       "dragnet jobs resume 3", ResumeJob, true});
+      {"resume", "Run on a job that was paused, or that failed", "dragnet jobs resume 3", ResumeJob,
+       true});
   Add(jobs, problems,
       {"delete", "Remove a job that is over, with its results", "dragnet jobs delete 3", DeleteJob,
        true});

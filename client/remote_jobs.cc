@@ -77,7 +77,11 @@ class RemoteJobs : public JobsApi {
   }
 
   absl::StatusOr<v1::JobStatus> DeleteJob(uint64_t id) override {
-    return Unary(&v1::Jobs::Stub::DeleteJob, About<v1::DeleteJobRequest>(id));
+    DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus last, GetJob(id));
+    auto deleted = Unary(&v1::Jobs::Stub::DeleteJob, About<v1::DeleteJobRequest>(id));
+    // The job was there, so this is a repeat of a call whose reply was lost.
+    if (absl::IsNotFound(deleted.status())) return last;
+    return deleted;
   }
 
   absl::StatusOr<v1::JobStatus> RepairJob(const v1::RepairJobRequest& request) override {

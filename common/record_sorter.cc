@@ -111,8 +111,8 @@ absl::Status RecordSorter::Merge(std::vector<Run> runs, RecordVisitor visit) con
 }
 
 absl::Status RecordSorter::SpillError() const {
-  return Failure("cannot sort records on disk in {}: {}", directory_.string(),
-                 std::strerror(errno));
+  return Error(absl::StatusCode::kUnavailable, "cannot sort records on disk in {}: {}",
+               directory_.string(), std::strerror(errno));
 }
 
 }  // namespace dragnet

@@ -3,6 +3,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "common/line_reader.h"
@@ -39,10 +40,15 @@ absl::StatusOr<std::unique_ptr<Core>> Core::Open(const Problems& problems, Store
   DRAGNET_ASSIGN_OR_RETURN(const uint64_t epoch, store.NewEpoch());
   std::unique_ptr<Core> core(new Core(problems, store, directory, options, epoch));
   core->SetTime(now);
+  // A crash may have come between deleting a job and removing its files.
+  for (JobId id : directory.JobsWithDirectories()) {
+    const bool gone = !std::ranges::binary_search(jobs, id, {}, &v1::JobStatus::id);
+    if (gone && !jobs.empty() && id < jobs.back().id()) directory.RemoveJobDirectory(id);
+  }
   for (const v1::JobStatus& job : jobs) {
     if (IsOver(job.state())) continue;
     if (const absl::Status resumed = core->Load(job.id()); !resumed.ok()) {
-      core->held_[job.id()] = Message(resumed);
+      core->held_[job.id()] = resumed;
       spdlog::warn("job {} is left as it is: {}", job.id(), Message(resumed));
     }
   }
@@ -79,7 +85,7 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
   }
   workers_[worker].since = now_;
   v1::WorkerStatus& status = workers_[worker].status;
-  status.set_name(Printable(hello.name()));
+  status.set_name(hello.name().empty() ? "unnamed" : Printable(hello.name()));
   status.set_threads(hello.threads());
   status.set_simd(Printable(hello.simd(), 20));
   status.set_release(Printable(hello.release(), 40));
@@ -148,6 +154,7 @@ void Core::Disconnect(WorkerId worker, bool crashed) {
 }
 
 absl::StatusOr<std::vector<Outgoing>> Core::Commit() {
+  if (now_ >= next_retry_) RetryHeldJobs();
   const bool tick = now_ >= next_tick_;
   if (tick) next_tick_ = now_ + kTickSeconds;
   for (auto it = jobs_.begin(); it != jobs_.end();) {
@@ -166,14 +173,28 @@ absl::StatusOr<std::vector<Outgoing>> Core::Commit() {
   return std::exchange(outbox_, {});
 }
 
+// Those that a passing fault of the disk kept from starting.
+void Core::RetryHeldJobs() {
+  constexpr double kRetrySeconds = 5;
+  next_retry_ = now_ + kRetrySeconds;
+  for (auto& [id, reason] : held_) {
+    if (absl::IsUnavailable(reason)) reason = Load(id);
+  }
+  std::erase_if(held_, [](const auto& held) { return held.second.ok(); });
+}
+
 // The job must have been saved.
 void Core::Retire(JobId job) {
   const std::string error = jobs_.extract(job).mapped()->status().error();
   spdlog::info("job {} is over{}{}", job, error.empty() ? "" : ": ", error);
+  MakeWorkersForget(job);
+  ++jobs_ended_;
+}
+
+void Core::MakeWorkersForget(JobId job) {
   for (auto& [id, connection] : workers_) {
     if (connection.jobs_described.erase(job) > 0) Send(id).set_job_over(job);
   }
-  ++jobs_ended_;
 }
 
 RunningJob* Core::FindOwner(const v1::Lease& lease) {

@@ -88,6 +88,8 @@ class Core {
   absl::Status Load(JobId id);
   absl::Status Unload(JobId id);
   void Retire(JobId job);
+  void MakeWorkersForget(JobId job);
+  void RetryHeldJobs();
   void MarkIfHeld(v1::JobStatus& status) const;
   RunningJob* FindOwner(const v1::Lease& lease);
   void Carry(const Action& action);
@@ -100,9 +102,10 @@ class Core {
   CoreOptions options_;
   double now_ = 0;
   double next_tick_ = 0;
+  double next_retry_ = 0;
   Scheduler scheduler_;
   std::map<JobId, std::unique_ptr<RunningJob>> jobs_;
-  std::map<JobId, std::string> held_;  // unfinished jobs that cannot run, and why
+  std::map<JobId, absl::Status> held_;  // unfinished jobs that cannot run, and why
   std::map<WorkerId, Connection> workers_;
   std::vector<JobId> deleted_;  // whose directories go once that is committed
   std::vector<Outgoing> outbox_;

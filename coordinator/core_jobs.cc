@@ -27,6 +27,19 @@ absl::Status Cannot(std::string_view verb, const v1::JobStatus& status, std::str
                why.empty() ? "its state is " + StateName(status.state()) : std::string(why));
 }
 
+// Equal options, or ones that go on from them: a hunt draws a new seed each time.
+bool AsksTheSame(const Problems& problems, const v1::SubmitJobRequest& request,
+                 v1::JobDefinition known) {
+  if (known.problem() != request.problem() ||
+      known.shard().SerializeAsString() != request.shard().SerializeAsString()) {
+    return false;
+  }
+  const google::protobuf::Any earlier = std::exchange(*known.mutable_options(), request.options());
+  if (google::protobuf::util::MessageDifferencer::Equals(earlier, request.options())) return true;
+  const auto job = OpenToRead(problems, known);
+  return job.ok() && (*job)->Continues(earlier);
+}
+
 void Reopen(v1::JobStatus& status) {
   status.set_state(v1::JOB_STATE_QUEUED);
   status.clear_answer();
@@ -68,11 +81,7 @@ absl::StatusOr<v1::JobStatus> Core::Submit(const v1::SubmitJobRequest& request) 
   if (earlier != 0) {
     DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus status, GetJob(earlier));
     const v1::JobDefinition& known = status.definition();
-    if (known.problem() == request.problem() &&
-        known.shard().SerializeAsString() == request.shard().SerializeAsString() &&
-        google::protobuf::util::MessageDifferencer::Equals(known.options(), request.options())) {
-      return status;
-    }
+    if (AsksTheSame(problems_, request, known)) return status;
     return BadInput("request id '{}' belongs to another search: job {}, {}",
                     Printable(request.request_id()), earlier, status.title());
   }
@@ -119,9 +128,8 @@ absl::Status Core::Unload(JobId id) {
   } else {
     scheduler_.RemoveJob(id);
     jobs_.erase(it);
+    MakeWorkersForget(id);
   }
-  // Its definition may change, and a worker that failed it may now do better.
-  for (auto& [worker, connection] : workers_) connection.jobs_described.erase(id);
   return absl::OkStatus();
 }
 
@@ -138,7 +146,7 @@ absl::StatusOr<v1::JobStatus> Core::Continue(JobId id, const google::protobuf::A
   DRAGNET_RETURN_IF_ERROR(store_.SaveStatus(status));
   held_.erase(id);
   if (const absl::Status loaded = Load(id); !loaded.ok()) {
-    held_[id] = Message(loaded);
+    held_[id] = loaded;
     return Cannot("resume", status, Message(loaded));
   }
   return GetJob(id);
@@ -155,6 +163,12 @@ absl::StatusOr<v1::JobStatus> Core::Resume(JobId id) {
   if (auto it = jobs_.find(id); it != jobs_.end()) it->second->SetPaused(false);
   DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus status, GetJob(id));
   if (status.resumable() || held_.contains(id)) return Continue(id, status.definition().options());
+  if (status.state() == v1::JOB_STATE_FAILED && !status.transient_passes()) {
+    // Its planner cannot be trusted to go on, but its ledger can.
+    v1::RepairJobRequest replan;
+    replan.set_id(id);
+    return Repair(replan);
+  }
   if (IsOver(status.state())) return Cannot("resume", status);
   return status;
 }
@@ -198,15 +212,19 @@ absl::StatusOr<v1::JobStatus> Core::Repair(const v1::RepairJobRequest& request) 
   const absl::StatusOr<uint64_t> discarded =
       store_.SetAside(id, {request.workers().begin(), request.workers().end()});
   if (!discarded.ok()) {
-    if (!IsOver(status.state())) held_[id] = Message(discarded.status());
+    if (!IsOver(status.state())) held_[id] = discarded.status();
     return discarded.status();
   }
+  // Where results build on one another, as proofs do, others' may rest on the false ones.
+  const bool tainted = (*job)->facts_vary() && request.workers_size() > 0;
+  if (tainted) DRAGNET_RETURN_IF_ERROR(store_.DeleteSpares(id));
   v1::Repair& repair = *stored.status.add_repairs();
   repair.mutable_time()->set_seconds(std::time(nullptr));
   *repair.mutable_workers() = request.workers();
-  repair.set_units(*discarded);
+  repair.set_units(tainted ? stored.status.units() : *discarded);
   repair.set_request_id(request.request_id());
   // These are counted again as the results that remain are taken up.
+  stored.status.clear_passes();
   stored.status.clear_units();
   stored.status.clear_workers();
   stored.status.clear_items_done();
@@ -214,7 +232,7 @@ absl::StatusOr<v1::JobStatus> Core::Repair(const v1::RepairJobRequest& request) 
   stored.status.clear_record_bytes();
   Reopen(stored.status);
   held_.erase(id);
-  spdlog::info("job {} is being repaired, without {} of its results", id, *discarded);
+  spdlog::info("job {} is being repaired, without {} of its results", id, repair.units());
   Run(std::move(stored), *std::move(job)).Start();
   return GetJob(id);
 }
@@ -232,8 +250,9 @@ absl::StatusOr<v1::JobStatus> Core::GetJob(JobId id) {
 
 void Core::MarkIfHeld(v1::JobStatus& status) const {
   if (auto it = held_.find(status.id()); it != held_.end()) {
+    if (absl::IsUnavailable(it->second)) return status.set_stage("waiting: " + Message(it->second));
     status.set_state(v1::JOB_STATE_PAUSED);
-    status.set_error(it->second);
+    status.set_error(Message(it->second));
   }
 }
 

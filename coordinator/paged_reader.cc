@@ -81,12 +81,17 @@ absl::Status PagedReader::ReadResults(const v1::ReadResultsRequest& request,
         ReadPages(status, fetch, [&](const auto& page) { return ForEachRecord(page, send); }));
     return batcher.Flush();
   }
+  // As Unavailable, a lack of room to sort in would have the client try again for ever.
+  const auto lasting = [](const absl::Status& sorted) {
+    return absl::IsUnavailable(sorted) ? absl::ResourceExhaustedError(sorted.message()) : sorted;
+  };
   RecordSorter sorter(spill_directory_);
   DRAGNET_RETURN_IF_ERROR(ReadPages(status, fetch, [&](const auto& page) {
     DRAGNET_RETURN_IF_ERROR(batcher.Flush());
-    return ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); });
+    return lasting(
+        ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
   }));
-  DRAGNET_RETURN_IF_ERROR(sorter.Finish(send));
+  DRAGNET_RETURN_IF_ERROR(lasting(sorter.Finish(send)));
   return batcher.Flush();
 }
 

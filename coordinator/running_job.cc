@@ -76,6 +76,7 @@ v1::JobInfo RunningJob::info() const {
   info.set_id(status_.id());
   *info.mutable_definition() = definition_;
   info.set_simd(simd_);
+  info.set_repairs(status_.repairs_size());
   return info;
 }
 
@@ -84,7 +85,14 @@ absl::StatusOr<bool> RunningJob::Accept(WorkerId worker, const std::string& work
   const v1::Lease& lease = result.lease();
   const Pass& pass = passes_.at(lease.pass()).pass;
   if (Distrusts(worker_name)) return false;
-  DRAGNET_RETURN_IF_ERROR(Guarded([&] { return CheckResult(*job_, pass, result, around_.store); }));
+  WatchedBlocks blocks(around_.store);
+  const absl::Status sound = Guarded([&] { return CheckResult(*job_, pass, result, blocks); });
+  if (!blocks.fault().ok()) {
+    if (absl::IsUnavailable(blocks.fault())) disk_fault_ = blocks.fault();
+    Suspend(blocks.fault());
+    return false;
+  }
+  DRAGNET_RETURN_IF_ERROR(sound);
   if (!result.error().empty()) {
     TakeError(worker, worker_name, result);
     return false;

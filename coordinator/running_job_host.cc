@@ -22,6 +22,7 @@ absl::StatusOr<PassId> RunningJob::OpenPass(const Pass& pass) {
   }
   DRAGNET_ASSIGN_OR_RETURN(const PassId id, around_.store.AddPass(status_.id(), pass));
   changed_ = true;
+  status_.set_passes(id);
   if (pass.transient) status_.set_transient_passes(true);
   bool adopted = false;
   if (status_.repairs_size() > 0) {

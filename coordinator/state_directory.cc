@@ -1,5 +1,6 @@
 #include "coordinator/state_directory.h"
 
+#include <absl/strings/numbers.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -69,8 +70,22 @@ absl::StatusOr<std::filesystem::path> StateDirectory::JobDirectory(uint64_t job)
   const std::filesystem::path path = JobsRoot() / std::to_string(job);
   std::error_code error;
   std::filesystem::create_directories(path, error);
-  if (error) return Failure("cannot make {}: {}", path.string(), error.message());
+  if (error) {
+    return Error(absl::StatusCode::kUnavailable, "cannot make {}: {}", path.string(),
+                 error.message());
+  }
   return path;
+}
+
+std::vector<uint64_t> StateDirectory::JobsWithDirectories() const {
+  std::vector<uint64_t> jobs;
+  if (temporary()) return jobs;
+  std::error_code none;
+  for (const auto& entry : std::filesystem::directory_iterator(JobsRoot(), none)) {
+    uint64_t job = 0;
+    if (absl::SimpleAtoi(entry.path().filename().string(), &job)) jobs.push_back(job);
+  }
+  return jobs;
 }
 
 void StateDirectory::RemoveJobDirectory(uint64_t job) {

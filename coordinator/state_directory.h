@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace dragnet {
 
@@ -32,6 +33,7 @@ class StateDirectory {
   std::string database_path() const;
   std::filesystem::path spill_directory() const;
   absl::StatusOr<std::filesystem::path> JobDirectory(uint64_t job);
+  std::vector<uint64_t> JobsWithDirectories() const;
   void RemoveJobDirectory(uint64_t job);
 
  private:

@@ -45,6 +45,7 @@ CREATE TABLE uploads (name BLOB PRIMARY KEY, bytes INTEGER NOT NULL, time INTEGE
   WITHOUT ROWID;
 CREATE TABLE job_blocks (job INTEGER, name BLOB, PRIMARY KEY (job, name)) WITHOUT ROWID;
 CREATE INDEX jobs_of_block ON job_blocks (name);
+CREATE INDEX spare_passes ON passes (job, items, input) WHERE state = 'spare';
 )sql"};
 
 uint64_t SizeOf(const std::string& path) {

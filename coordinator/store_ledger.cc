@@ -191,8 +191,19 @@ absl::StatusOr<uint64_t> Store::SetAside(JobId job, const std::set<std::string>&
               {job, pass, begin})
             .status());
   }
+  // Spares move out of the way, so that the new planner's passes are numbered from 1 again.
+  DRAGNET_ASSIGN_OR_RETURN(
+      const PassId highest,
+      database_->QueryInteger("SELECT max(pass) FROM passes WHERE job = ?", {job}));
+  constexpr PassId kFirstSpare = PassId{1} << 40;
   for (const char* sql :
-       {"UPDATE passes SET state = 'spare' WHERE job = ?", "DELETE FROM emitted WHERE job = ?",
+       {"UPDATE ledger SET pass = pass + ? WHERE job = ? AND pass < ?",
+        "UPDATE passes SET pass = pass + ?, state = 'spare' WHERE job = ? AND pass < ?"}) {
+    DRAGNET_RETURN_IF_ERROR(
+        Write(sql, {std::max(highest, kFirstSpare), job, kFirstSpare}).status());
+  }
+  for (const char* sql :
+       {"UPDATE jobs SET passes = 0 WHERE id = ?", "DELETE FROM emitted WHERE job = ?",
         "DELETE FROM contributors WHERE job = ?"}) {
     DRAGNET_RETURN_IF_ERROR(Write(sql, {job}).status());
   }
@@ -204,7 +215,7 @@ absl::StatusOr<bool> Store::AdoptSpare(JobId job, PassId id, const Pass& pass) {
       const PassId spare,
       database_->QueryInteger("SELECT pass FROM passes WHERE job = ? AND state = 'spare'"
                               " AND items = ? AND stop_at_first_record = ? AND input = ?"
-                              " ORDER BY pass LIMIT 1",
+                              " LIMIT 1",
                               {job, pass.items, uint64_t{pass.stop_at_first_record}, pass.input}));
   if (spare == 0) return false;
   DRAGNET_RETURN_IF_ERROR(

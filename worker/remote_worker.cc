@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include "common/channel.h"
 #include "common/clock.h"
@@ -54,6 +55,10 @@ class RemoteWorker : private BlockReader {
     }
     worker_.Interrupt();
     leaving_.Notify();
+    {
+      const absl::MutexLock lock(&mutex_);
+      for (grpc::ClientContext* fetch : fetches_) fetch->TryCancel();
+    }
     worker_.Stop();
     {
       const absl::MutexLock lock(&mutex_);
@@ -181,14 +186,20 @@ class RemoteWorker : private BlockReader {
     request.set_name(name);
     do {
       std::shared_ptr<v1::Workers::Stub> stub;
-      {
-        const absl::MutexLock lock(&mutex_);
-        stub = stub_;
-      }
       grpc::ClientContext context;
       context.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
+      {
+        const absl::MutexLock lock(&mutex_);
+        if (leaving_.HasBeenNotified()) break;
+        stub = stub_;
+        fetches_.insert(&context);
+      }
       v1::GetBlockResponse response;
       const absl::Status status = FromRpc(stub->GetBlock(&context, request, &response));
+      {
+        const absl::MutexLock lock(&mutex_);
+        fetches_.erase(&context);
+      }
       if (status.ok())
         return std::make_shared<const std::string>(std::move(*response.mutable_data()));
       if (absl::IsInvalidArgument(status) || absl::IsDataLoss(status)) return status;
@@ -210,6 +221,7 @@ class RemoteWorker : private BlockReader {
   absl::Mutex mutex_;
   std::shared_ptr<v1::Workers::Stub> stub_ ABSL_GUARDED_BY(mutex_);
   grpc::ClientContext* context_ ABSL_GUARDED_BY(mutex_) = nullptr;
+  std::set<grpc::ClientContext*> fetches_ ABSL_GUARDED_BY(mutex_);
   std::shared_ptr<Outbox> outbox_ ABSL_GUARDED_BY(mutex_);
 
   Worker worker_;

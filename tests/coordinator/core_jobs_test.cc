@@ -101,6 +101,37 @@ TEST_F(CoreTest, ARepairKeepsOthersResultsAndBarsTheWorkerForGood) {
   EXPECT_EQ(Output(job), output);
 }
 
+TEST_F(CoreTest, AJobThatOneWorkerFailedResumesWithItsResults) {
+  Restart();
+  const JobId job = Submit(1000);
+  Deliver(RunNext());
+  v1::Result failure = RunNext();
+  SetError(BadInput("so it says"), failure);
+  Deliver(failure);
+  EXPECT_EQ(core_->GetJob(job)->state(), v1::JOB_STATE_FAILED);
+  EXPECT_EQ(core_->Resume(job)->units(), 1);
+  Commit();
+  Restart();
+  EXPECT_EQ(RunToEnd(job), 499500);
+}
+
+TEST_F(CoreTest, AWorkerWithoutANameGetsOneToBeBlamedBy) {
+  worker_name_ = "";
+  Restart();
+  EXPECT_EQ(core_->ListWorkers().at(0).name(), "unnamed");
+}
+
+TEST_F(CoreTest, TheFilesOfAJobWhoseDeletionWasCutShortGoAtTheNextStart) {
+  Restart();
+  const JobId job = Submit(0);
+  const std::filesystem::path kept = *directory_->JobDirectory(Submit(0));
+  EXPECT_TRUE(core_->Delete(job).ok());
+  Commit();
+  const std::filesystem::path left = *directory_->JobDirectory(job);
+  Restart();
+  EXPECT_TRUE(std::filesystem::exists(kept) && !std::filesystem::exists(left));
+}
+
 TEST_F(CoreTest, TheQueueOfJobsIsBounded) {
   Restart();
   v1::SubmitJobRequest request;

@@ -75,7 +75,7 @@ def pack_records(records):
 
 
 @contextmanager
-def tampering_relay(address, tamper):
+def tampering_relay(address, tamper, before_block=lambda request: request):
     """Yields an address for a real worker, whose every result `tamper` may change on its way."""
     api = protocol()
 
@@ -96,7 +96,9 @@ def tampering_relay(address, tamper):
         get_block = channel.unary_unary("/dragnet.v1.Workers/GetBlock")
         handlers = {
             "Work": grpc.stream_stream_rpc_method_handler(lambda sent, _: work(tampered(sent))),
-            "GetBlock": grpc.unary_unary_rpc_method_handler(lambda sent, _: get_block(sent)),
+            "GetBlock": grpc.unary_unary_rpc_method_handler(
+                lambda sent, _: get_block(before_block(sent))
+            ),
         }
         server = grpc.server(ThreadPoolExecutor(4))
         server.add_generic_rpc_handlers(

@@ -12,6 +12,7 @@ from rpc import pack_records, tampering_relay, unpack_records
 
 SEEDS = ROOT / "examples/sudoku"
 QUEENS = ["queens", 9, "--queens", 6, "--method", "branch"]
+NEIGHBOURS = ["sudoku", "search", SEEDS / "18-clues.txt", "--remove", 1, "--add", 1]
 
 
 @pytest.mark.parametrize(
@@ -121,8 +122,9 @@ def run_with_a_liar(cluster, search, lie):
         (QUEENS, repeat_solutions, "should not have"),
         (QUEENS, miscount, "is really"),
         (["sudoku", "check", SEEDS / "17-clues.txt"], drop_solutions, "lacks"),
+        (NEIGHBOURS, drop_solutions, "lacks"),
     ],
-    ids=["drops", "invents", "repeats", "miscounts", "drops an answer"],
+    ids=["drops", "invents", "repeats", "miscounts", "drops an answer", "drops a neighbour"],
 )
 def test_a_liar_is_caught_named_and_repaired(cluster, search, lie, finding):
     truth = answer(*search, "--output", "true")
@@ -140,7 +142,27 @@ def test_a_liar_is_caught_named_and_repaired(cluster, search, lie, finding):
     assert [worker["name"] for worker in report["workers"]] == [honest.name]
     repaired = cluster.watch(job, "--output", "repaired")
     assert sha256("repaired") == sha256("true") == report["output_sha256"]
-    assert repaired.get("solutions") == truth.get("solutions")
+    for field in ("solutions", "count"):
+        assert repaired.get(field) == truth.get(field)
+
+
+def test_a_false_count_of_games_is_blamed_on_its_worker(cluster):
+    def falsify(result):
+        change_records(result, lambda old: old + [(old[-1][0], old[-1][1][:-1] + b"\x7f")])
+
+    def falsify_once(result):
+        if result.tally.records and not done:
+            done.append(falsify(result))
+
+    done = []
+    with tampering_relay(cluster.address, falsify_once) as relay:
+        liar = cluster.start_worker("--coordinator", relay)
+        job = cluster.submit("mnk", "count")
+        wait_for(lambda: cluster.show(job)["state"] in ("done", "failed"))
+    cluster.start_worker()
+    audit = ["jobs", "audit", job, *cluster.flags, "--sample", 1]
+    assert f"To blame: {liar.name}" in dragnet(*audit, status=1).stdout
+    assert answer(*audit, "--repair")["jobs"][0]["answer"]["games"] == 255168
 
 
 def test_a_repair_plans_again_and_keeps_what_was_sound(cluster):
@@ -194,6 +216,32 @@ def test_changed_files_fail_the_audit_and_are_repaired(damage, finding):
     dragnet("audit", "state", "--sample", 0, "--repair")
     assert answer(*search, "--output", "repaired")["solutions"] == 4860
     assert sha256("repaired") == sha256("true")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE emitted SET output = 0 WHERE number = 0",
+        "DELETE FROM emitted WHERE number = 1",
+    ],
+)
+def test_an_output_that_differs_from_the_ledger_fails_the_audit(damage):
+    dragnet(*NEIGHBOURS, "--rounds", 2, "--state", "state")
+    with closing(sqlite3.connect("state/dragnet.db")) as database:
+        database.executescript(damage)
+    assert "another output" in dragnet("audit", "state", "--sample", 0, status=1).stdout
+
+
+def test_records_slipped_in_by_a_pass_of_their_own_fail_the_audit():
+    dragnet("sudoku", "solve", SEEDS / "17-clues.txt", "--state", "state")
+    with closing(sqlite3.connect("state/dragnet.db")) as database:
+        for table, change in (("passes", ", transient = 1"), ("ledger", "")):
+            database.executescript(
+                f"CREATE TEMP TABLE copy AS SELECT * FROM {table};"
+                f"UPDATE copy SET pass = 9 {change};"
+                f"INSERT INTO {table} SELECT * FROM copy; DROP TABLE copy"
+            )
+    assert "another output" in dragnet("audit", "state", "--sample", 0, status=1).stdout
 
 
 def test_a_directory_with_an_awkward_name_is_read_as_it_is():

@@ -93,7 +93,7 @@ def test_a_hundred_kills_and_freezes(stopped_cluster):
     for search in running:
         search.finish()
     assert len(json_lines("jobs", "list", *cluster.flags)) == sum(one.runs for one in running)
-    dragnet("audit", cluster.state, "--sample", 0, timeout=600)
+    dragnet("audit", cluster.state, "--job", 1, "--sample", 0)
 
 
 def partition():

@@ -6,14 +6,15 @@ import resource
 import signal
 import socket
 import subprocess
+import threading
 import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import grpc
 import pytest
-from harness import DRAGNET, answer, json_lines, wait_for
-from rpc import NO_PROXY, protocol
+from harness import DRAGNET, ROOT, answer, json_lines, wait_for
+from rpc import NO_PROXY, protocol, tampering_relay
 
 api = protocol()
 ENDLESS = ["queens", 16, "--queens", 8, "--method", "brute", "--count-only"]
@@ -97,6 +98,25 @@ def test_many_watchers_failing_jobs_and_few_descriptors_bring_nothing_down(stopp
             assert "limit" in list(watcher)[-1].error
     assert [job["state"] for job in json_lines("jobs", "list", *cluster.flags)] == ["failed"] * 3
     assert answer("queens", 8, *cluster.flags)["solutions"] == 4860
+
+
+def test_sigterm_does_not_wait_for_a_block_that_never_comes(cluster):
+    asked, never = threading.Event(), threading.Event()
+
+    def hold_up(_):
+        asked.set()
+        never.wait()
+
+    with tampering_relay(cluster.address, lambda _: None, hold_up) as relay:
+        worker = cluster.start_worker("--coordinator", relay)
+        Path("input").write_text((ROOT / "examples/sudoku/17-clues.txt").read_text() * 20000)
+        cluster.submit("sudoku", "solve", "input")
+        try:
+            assert asked.wait(60)
+            worker.terminate()
+            assert worker.wait(30) == 0  # the call's own deadline is a minute
+        finally:
+            never.set()
 
 
 def test_a_malformed_worker_is_refused_and_harms_nothing(cluster):
