@@ -1,6 +1,6 @@
 // How lemmas get from one worker's table to the others'. They come to the planner in findings, and
 // it stores them in a chain of blocks, each naming the one before. A pass's input names the newest,
-// so it stands for every claim of another worker that its items may rest on.
+// and a worker catches up with that before it runs the pass's items.
 #pragma once
 
 #include <absl/container/flat_hash_set.h>
