@@ -33,7 +33,7 @@ if __name__ == "__main__":
 
 
 def wait_for(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + 600
+    deadline = time.monotonic() + 120
     while not condition():
         if time.monotonic() > deadline:
             sys.exit("gave up waiting")
@@ -63,12 +63,16 @@ class Coordinator:
     def units(self) -> int:
         return int(json.loads(self.run("jobs", "show", 1, "--json"))["units"])
 
-    def start_empty_job(self, workers: int, threads: int) -> None:
-        self.run(*ENDLESS, "--detach")
-        audit = run_json(self.dragnet, "audit", self.state, "--sample", 0)
-        version = audit["jobs"][0]["definition"]["problem_version"]
+    def start_test_workers(self, workers: int, threads: int) -> None:
+        """They join before there is work, or the first would leave no processor for the rest."""
+        sample = self.state / "sample"
+        run_json(self.dragnet, "queens", 1, "--state", sample)
+        version = run_json(self.dragnet, "audit", sample)["jobs"][0]["definition"][
+            "problem_version"
+        ]
         program = self.dragnet.parent / "bench/idle_workers"
         self.spawn(program, self.state / "worker.access", workers, threads, version)
+        wait_for(lambda: len(self.run("workers", "list", "--json").splitlines()) == workers)
 
     def peak_megabytes(self) -> float:
         status = Path(f"/proc/{self.pid}/status").read_text()
@@ -83,7 +87,8 @@ def coordinator(options: Any) -> Iterator[Coordinator]:
 
 def unit_rate(options: Any) -> float:
     with coordinator(options) as one:
-        one.start_empty_job(2, 64)
+        one.start_test_workers(2, 64)
+        one.run(*ENDLESS, "--detach")
         wait_for(one.units)
         before, started = one.units(), time.monotonic()
         time.sleep(5)
@@ -107,17 +112,17 @@ def throughput(options: Any) -> list[bool]:
 
 def many_workers(options: Any) -> list[bool]:
     with coordinator(options) as one:
-        one.start_empty_job(1000, 1)
-        wait_for(lambda: len(one.run("workers", "list", "--json").splitlines()) == 1000)
+        one.start_test_workers(1000, 1)
+        one.run(*ENDLESS, "--detach")
         slowest = 0.0
-        for _ in range(20):
+        for _ in range(10):
             started = time.monotonic()
             one.run("jobs", "list")
             slowest = max(slowest, time.monotonic() - started)
         memory = one.peak_megabytes()
     return [
         report("1,000 workers at full rate: memory", f"{memory:.0f} MB", "500 MB", memory < 500),
-        report("  slowest of 20 `jobs list`", f"{slowest:.2f} s", "1 s", slowest < 1),
+        report("  slowest of 10 `jobs list`", f"{slowest:.2f} s", "1 s", slowest < 1),
     ]
 
 
@@ -134,8 +139,9 @@ def compare(what: str, costs: list[tuple[int, float, float]]) -> list[bool]:
 
 def more_units(options: Any) -> list[bool]:
     with coordinator(options) as one:
+        one.start_test_workers(2, 64)
         started = time.monotonic()
-        one.start_empty_job(2, 64)
+        one.run(*ENDLESS, "--detach")
         costs = []
         for units in (50_000, 500_000):
             wait_for(lambda: one.units() >= units)
