@@ -41,7 +41,9 @@ class TestWorker {
     Send(greeting);
     std::thread([this] {
       for (v1::CoordinatorMessage message; stream_->Read(&message);) {
-        if (message.has_unit()) Send(EmptyAnswer(message.unit()));
+        for (const v1::CoordinatorMessage& one : message.batch().messages()) {
+          if (one.has_unit()) Send(EmptyAnswer(one.unit()));
+        }
       }
     }).detach();
   }

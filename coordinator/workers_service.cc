@@ -51,6 +51,9 @@ class WorkerSession {
   static constexpr size_t kMaxUnsentMessages = size_t{1} << 18;
   static constexpr size_t kMaxUnhandledBytes = size_t{16} << 20;
 
+  // With the largest single message, a job's options, this still fits in 4 MiB.
+  static constexpr size_t kBatchBytes = size_t{1} << 20;
+
   struct Outbox {
     Channel<absl::StatusOr<v1::CoordinatorMessage>> messages;
     std::atomic<size_t> unsent = 0;
@@ -90,22 +93,41 @@ class WorkerSession {
     return true;
   }
 
+  // A write costs more than all else that a unit does, so what one commit released goes in one.
+  // gRPC's buffer hint would do that too, but can hold a blocking write until the next ping.
   void WriteAll() {
-    std::vector<absl::StatusOr<v1::CoordinatorMessage>> batch;
-    while (outbox_->messages.Receive(batch)) {
-      for (const auto& message : batch) {
-        if (message.ok()) {
-          // No buffer hint: with one, a blocking write can wait for the next keepalive ping.
-          stream_.Write(*message);
-        } else if (absl::IsFailedPrecondition(message.status())) {
-          v1::CoordinatorMessage refusal;
-          refusal.set_refusal(ToRpc(message.status()).error_message());
-          stream_.Write(refusal);
-        } else {
-          context_.TryCancel();
+    v1::CoordinatorMessage batch;
+    size_t bytes = 0;
+    const auto flush = [&] {
+      if (std::exchange(bytes, 0) > 0) stream_.Write(batch);
+      batch.Clear();
+    };
+    std::vector<absl::StatusOr<v1::CoordinatorMessage>> messages;
+    while (outbox_->messages.Receive(messages)) {
+      for (auto& message : messages) {
+        if (message.ok() && !message->has_welcome()) {
+          bytes += message->ByteSizeLong() + 4;
+          *batch.mutable_batch()->add_messages() = *std::move(message);
+          if (bytes >= kBatchBytes) flush();
+          continue;
         }
+        flush();
+        WriteAlone(message);
       }
-      outbox_->unsent -= batch.size();
+      flush();
+      outbox_->unsent -= messages.size();
+    }
+  }
+
+  void WriteAlone(const absl::StatusOr<v1::CoordinatorMessage>& message) {
+    if (message.ok()) {
+      stream_.Write(*message);
+    } else if (absl::IsFailedPrecondition(message.status())) {
+      v1::CoordinatorMessage refusal;
+      refusal.set_refusal(ToRpc(message.status()).error_message());
+      stream_.Write(refusal);
+    } else {
+      context_.TryCancel();
     }
   }
 

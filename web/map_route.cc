@@ -42,6 +42,11 @@ Reply DrawMap(const Backend& backend, const Request& request) {
   v1::ReadPassesRequest read;
   read.set_id(request.id);
   read.set_without_input(true);
+  // A proof may have millions. A hunt stores only its few open ones, whatever their ids.
+  DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus job, backend.api.GetJob(request.id));
+  if (!job.transient_passes() && job.passes() > kMappedPasses) {
+    read.set_after(job.passes() - kMappedPasses);
+  }
   std::deque<v1::PassStatus> passes;
   DRAGNET_RETURN_IF_ERROR(backend.api.ReadPasses(read, [&](const v1::PassStatus& pass) {
     passes.push_front(pass);

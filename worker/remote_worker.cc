@@ -154,6 +154,7 @@ class RemoteWorker : private BlockReader {
       }
     } else {
       worker_.Handle(message);
+      for (const auto& one : message.batch().messages()) worker_.Handle(one);
     }
     return refusal_.ok();
   }
