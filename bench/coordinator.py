@@ -160,11 +160,12 @@ def more_units(options: Any) -> list[bool]:
 
 def more_results(options: Any) -> list[bool]:
     costs = []
-    for board, queens in (("7x7", 6), ("7x7", 7)):
+    for board, queens in (("6x7", 6), ("6x7", 7)):
         with coordinator(options) as one:
             one.spawn(options.dragnet, "worker", "--access", one.state / "worker.access")
             started = time.monotonic()
-            found = one.run("queens", board, "--queens", queens, "--output", os.devnull, "--json")
+            search = ["queens", board, "--queens", queens, "--method", "brute"]
+            found = one.run(*search, "--output", os.devnull, "--json")
             seconds = time.monotonic() - started
             costs.append((json.loads(found)["solutions"], seconds, one.peak_megabytes()))
     return compare("results", costs)

@@ -40,8 +40,7 @@ TEST(Address, KnowsLoopbackWithoutLookingAnythingUp) {
     EXPECT_EQ(Address::Parse(text)->ToString(), text);
   }
   for (const char* text : {"0.0.0.0:1", "[::]:1", "127.0.0.1.invalid:1", "localhost.invalid:1"}) {
-    EXPECT_FALSE(RequireLoopback(*Address::Parse(text), false).ok()) << text;
-    EXPECT_TRUE(RequireLoopback(*Address::Parse(text), true).ok()) << text;
+    EXPECT_FALSE(Address::Parse(text)->loopback()) << text;
   }
   for (const char* text : {"", "7411", ":7411", "host:", "host:65536", "::1:80", "http://host:1"}) {
     EXPECT_FALSE(Address::Parse(text).ok()) << text;
@@ -51,15 +50,17 @@ TEST(Address, KnowsLoopbackWithoutLookingAnythingUp) {
 TEST(AccessFile, IsPrivateAndRefusedWhenCutOrTooNew) {
   const Scratch scratch;
   const std::string path = scratch.path() / "client.access";
-  ASSERT_TRUE(WriteAccessFile(path, "client", *Address::Parse("127.0.0.1:9")).ok());
+  const Access access = {{"127.0.0.1", 9}, "client", "secret", "two\nlines\n", "name"};
+  ASSERT_TRUE(WriteAccessFile(path, access).ok());
   EXPECT_EQ(std::filesystem::status(path).permissions(), static_cast<std::filesystem::perms>(0600));
-  EXPECT_EQ(ReadAccessFile(path)->port, 9);
+  EXPECT_EQ(*ReadAccessFile(path), access);
   const std::string whole = scratch.Read("client.access");
   for (size_t length = 0; length + 1 < whole.size(); ++length) {
     EXPECT_FALSE(ReadAccessFile(scratch.Write("cut", whole.substr(0, length))).ok());
   }
   EXPECT_FALSE(
       ReadAccessFile(scratch.Write("new", R"({"version":2,"address":"localhost:1"})")).ok());
+  EXPECT_FALSE(ParseAccess(R"({"version":1,"address":"localhost:1","token":"a\nb"})", "").ok());
 }
 
 TEST(Endpoint, QuotesItselfForAShell) {
