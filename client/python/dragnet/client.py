@@ -76,9 +76,7 @@ class Client:
         priority: int = 0,
     ) -> Job[SudokuAnswer]:
         """One line of results for each puzzle, which is 81 digits with . or 0 for an empty cell."""
-        options = dict(
-            command=command, puzzles=upload(puzzles, self.put_block), limit=limit
-        )
+        options = dict(command=command, puzzles=upload(puzzles, self.put_block), limit=limit)
         return self.submit("sudoku", options, priority=priority)
 
     def sudoku_search(
@@ -102,9 +100,7 @@ class Client:
         )
         return self.submit("sudoku", options, priority=priority)
 
-    def sudoku_generate(
-        self, count: int, *, seed: int = 0, priority: int = 0
-    ) -> Job[SudokuAnswer]:
+    def sudoku_generate(self, count: int, *, seed: int = 0, priority: int = 0) -> Job[SudokuAnswer]:
         options = dict(command="generate", count=count, seed=seed)
         return self.submit("sudoku", options, priority=priority)
 
@@ -148,9 +144,7 @@ class Client:
             for name, value in arguments.items()
         ]
         options = {"arguments": listed, "count_only": count_only}
-        return self.submit(
-            problem, options, options_type="CustomOptions", priority=priority
-        )
+        return self.submit(problem, options, options_type="CustomOptions", priority=priority)
 
     def submit(
         self,
@@ -167,9 +161,7 @@ class Client:
         Submitting again with the same `request_id` returns the same job.
         """
         schema = self._connection.schema
-        message = schema.build(
-            options_type or f"{problem.capitalize()}Options", options
-        )
+        message = schema.build(options_type or f"{problem.capitalize()}Options", options)
         packed = {
             "type_url": f"type.googleapis.com/{message.DESCRIPTOR.full_name}",
             "value": message.SerializeToString(),
@@ -187,27 +179,18 @@ class Client:
 
     def put_block(self, data: bytes) -> str:
         """Stores up to 3 MiB of input, and returns the name for a job's options to list."""
-        return str(
-            self._connection.call("PutBlock", "PutBlockResponse", data=data).name
-        )
+        return str(self._connection.call("PutBlock", "PutBlockResponse", data=data).name)
 
     def job(self, id: int) -> Job[dict[str, Any]]:
-        return Job(
-            self._connection, self._connection.call("GetJob", "JobStatus", id=id)
-        )
+        return Job(self._connection, self._connection.call("GetJob", "JobStatus", id=id))
 
     def jobs(self) -> list[Status]:
         """Oldest first."""
-        return [
-            Status._of(job) for job in self._connection.gather("ListJobs", "JobStatus")
-        ]
+        return [Status._of(job) for job in self._connection.gather("ListJobs", "JobStatus")]
 
     def workers(self) -> list[dict[str, Any]]:
         """Those connected now, with the fields of WorkerStatus in jobs.proto."""
-        return [
-            to_dict(one)
-            for one in self._connection.gather("ListWorkers", "WorkerStatus")
-        ]
+        return [to_dict(one) for one in self._connection.gather("ListWorkers", "WorkerStatus")]
 
     def _upload_forms(self, puzzles: Iterable[str], priority: int) -> dict[str, object]:
         canon = self.sudoku("canon", puzzles, priority=priority)

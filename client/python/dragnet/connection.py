@@ -40,18 +40,10 @@ _PASSING = ("UNAVAILABLE", "CANCELLED", "DEADLINE_EXCEEDED")
 
 
 def _dial(access: Access) -> Any:
-    target = (
-        access.address
-        if access.address.startswith("unix:")
-        else f"dns:///{access.address}"
-    )
+    target = access.address if access.address.startswith("unix:") else f"dns:///{access.address}"
     if not access.token:
         return grpc.insecure_channel(target, _CHANNEL_OPTIONS)
-    name = (
-        [("grpc.ssl_target_name_override", access.server_name)]
-        if access.server_name
-        else []
-    )
+    name = [("grpc.ssl_target_name_override", access.server_name)] if access.server_name else []
     trusted = grpc.ssl_channel_credentials(access.certificate.encode() or None)
     return grpc.secure_channel(target, trusted, [*_CHANNEL_OPTIONS, *name])
 
@@ -77,9 +69,7 @@ class Connection:
 
     def gather(self, method: str, reply: str, **fields: object) -> list[Any]:
         """The same for a short stream."""
-        return self._retry(
-            lambda: list(self.stream(method, reply, fields, _CALL_SECONDS))
-        )
+        return self._retry(lambda: list(self.stream(method, reply, fields, _CALL_SECONDS)))
 
     def stream(
         self,
@@ -117,12 +107,8 @@ class Connection:
             if self._closed:
                 raise Error("the client is closed")
             access = self._access
-            metadata = (
-                [("authorization", f"Bearer {access.token}")] if access.token else []
-            )
-            call = self._channel.unary_stream(path)(
-                request, timeout=timeout, metadata=metadata
-            )
+            metadata = [("authorization", f"Bearer {access.token}")] if access.token else []
+            call = self._channel.unary_stream(path)(request, timeout=timeout, metadata=metadata)
         try:
             yield from call
         except grpc.RpcError:
@@ -148,11 +134,7 @@ class Connection:
 
 
 def _explain(access: Access, details: str) -> str:
-    hint = (
-        "does this access file belong to it"
-        if access.token
-        else "does it need an access file"
-    )
+    hint = "does this access file belong to it" if access.token else "does it need an access file"
     return (
         f"no answer from a coordinator at {access.address}. Is one running there, and {hint}?"
         f" ({details})"

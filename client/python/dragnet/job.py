@@ -56,9 +56,7 @@ class Status:
             priority=message.priority,
             progress=message.progress,
             stage=message.stage,
-            seconds_left=message.seconds_left
-            if message.HasField("seconds_left")
-            else None,
+            seconds_left=message.seconds_left if message.HasField("seconds_left") else None,
             seconds=message.seconds,
             core_seconds=message.core_seconds,
             units=message.units,
@@ -118,9 +116,7 @@ class Job(Generic[Answer]):
             skip = delivered
             request = {"id": self.id, "partial": partial}
             try:
-                for batch in self._connection.stream(
-                    "ReadResults", "ResultBatch", request
-                ):
+                for batch in self._connection.stream("ReadResults", "ResultBatch", request):
                     fresh = batch.lines[skip:]
                     skip = max(0, skip - len(batch.lines))
                     delivered += len(fresh)
@@ -159,19 +155,13 @@ class Job(Generic[Answer]):
 
     def _recognised(self, message: Any) -> Any:
         if _identity(message) != self._identity:
-            raise NotFound(
-                f"job {self.id} is now another job: the coordinator has other state"
-            )
+            raise NotFound(f"job {self.id} is now another job: the coordinator has other state")
         return message
 
     def _watch(self, timeout: float | None) -> Iterator[Any]:
         deadline = None if timeout is None else time.monotonic() + timeout
         while True:
-            left = (
-                None
-                if deadline is None
-                else max(deadline - time.monotonic(), RETRY_SECONDS)
-            )
+            left = None if deadline is None else max(deadline - time.monotonic(), RETRY_SECONDS)
             try:
                 for message in self._connection.stream(
                     "WatchJob", "JobStatus", {"id": self.id}, left

@@ -26,9 +26,7 @@ def _digits(puzzles: Iterable[str]) -> Iterator[str]:
         yield text.replace(".", "0")
 
 
-def upload(
-    puzzles: Iterable[str], put_block: Callable[[bytes], str]
-) -> dict[str, object]:
+def upload(puzzles: Iterable[str], put_block: Callable[[bytes], str]) -> dict[str, object]:
     """Stores them a block at a time, and returns the fields of a SudokuPuzzles."""
     source = _digits(puzzles)
     blocks, firsts, count = [], [], 0

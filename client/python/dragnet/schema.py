@@ -79,13 +79,9 @@ class Schema:
                 known = ", ".join(field.name for field in cls.DESCRIPTOR.fields)
                 raise BadInput(f"{name} has no field '{key}'; it has: {known}")
             if field.enum_type is not None and isinstance(value, str):
-                numbers = {
-                    word: number for number, word in _words(field.enum_type).items()
-                }
+                numbers = {word: number for number, word in _words(field.enum_type).items()}
                 if value not in numbers:
-                    raise BadInput(
-                        f"{key} must be one of {', '.join(numbers)}, not '{value}'"
-                    )
+                    raise BadInput(f"{key} must be one of {', '.join(numbers)}, not '{value}'")
                 values[key] = numbers[value]
             try:
                 cls(**{key: values[key]})
@@ -104,8 +100,7 @@ class Schema:
         if not found:
             raise BadInput(f"the coordinator's build has no {symbol}")
         files = {
-            file.name: file
-            for file in map(descriptor_pb2.FileDescriptorProto.FromString, found)
+            file.name: file for file in map(descriptor_pb2.FileDescriptorProto.FromString, found)
         }
 
         def load(name: str) -> None:
@@ -121,9 +116,7 @@ class Schema:
 
 def to_dict(message: Any) -> dict[str, Any]:
     """Every field, with None if it is absent. Unlike in protobuf's JSON, counts are ints."""
-    return {
-        field.name: _field_value(message, field) for field in message.DESCRIPTOR.fields
-    }
+    return {field.name: _field_value(message, field) for field in message.DESCRIPTOR.fields}
 
 
 def _field_value(message: Any, field: Any) -> Any:
@@ -134,11 +127,7 @@ def _field_value(message: Any, field: Any) -> Any:
     if hasattr(value, "append"):
         return [_plain(field, one) for one in value]
     has_presence = field.containing_oneof is not None or field.message_type is not None
-    return (
-        None
-        if has_presence and not message.HasField(field.name)
-        else _plain(field, value)
-    )
+    return None if has_presence and not message.HasField(field.name) else _plain(field, value)
 
 
 def _plain(field: Any, value: Any) -> Any:
@@ -150,6 +139,4 @@ def _plain(field: Any, value: Any) -> Any:
 def _words(enum: Any) -> dict[int, str]:
     """As the command line has them: "lines" for QUEENS_METHOD_LINES."""
     prefix = re.sub("(?<!^)(?=[A-Z])", "_", enum.name).lower() + "_"
-    return {
-        value.number: value.name.lower().removeprefix(prefix) for value in enum.values
-    }
+    return {value.number: value.name.lower().removeprefix(prefix) for value in enum.values}
