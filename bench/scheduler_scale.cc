@@ -176,13 +176,7 @@ class Cluster {
   uint64_t units_ = 0;
 };
 
-}  // namespace
-}  // namespace dragnet
-
-int main(int argc, char** argv) {
-  using namespace dragnet;
-  const size_t workers = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 10000;
-  const double seconds = argc > 2 ? std::strtod(argv[2], nullptr) : 300;
+int Simulate(size_t workers, double seconds) {
   const absl::StatusOr<Costs> costs = Costs::Measure();
   if (!costs.ok()) return fmt::print(stderr, "{}\n", Message(costs.status())), 1;
   const auto items =
@@ -194,4 +188,12 @@ int main(int argc, char** argv) {
   fmt::print("{} workers, {} units, {:.1f} s simulated in {:.1f} s: {:.1f}% busy (target 95%)\n",
              workers, cluster.units(), took, ThreadSeconds() - started, 100 * busy);
   return busy >= 0.95 ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace dragnet
+
+int main(int argc, char** argv) {
+  return dragnet::Simulate(argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 10000,
+                           argc > 2 ? std::strtod(argv[2], nullptr) : 300);
 }

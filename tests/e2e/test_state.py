@@ -55,6 +55,18 @@ def test_a_job_that_stopped_at_a_limit_resumes_under_a_higher_one(stopped_cluste
     assert sha256("out") == "bd6ae50fdaa694ca895460335f35b0756c24c46d3ddc5ab77e56e8035dee74af"
 
 
+def test_a_repeated_request_id_rejoins_its_job_and_runs_on_one_that_stopped(stopped_cluster):
+    cluster = stopped_cluster
+    cluster.start_coordinator("--max-results-mib", 1)
+    cluster.start_worker()
+    search = ["queens", 8, "--queens", 6, "--request-id", "nightly", *cluster.flags]
+    assert "limit" in dragnet(*search, status=1).stderr
+    cluster.restart_coordinator()
+    assert answer(*search)["job"] == "1"
+    other = ["queens", 5, "--request-id", "nightly", *cluster.flags]
+    assert "another search" in dragnet(*other, status=2).stderr
+
+
 def test_submitting_and_deleting_keeps_the_state_directory_bounded(cluster):
     cluster.start_worker()
     puzzles = (SEEDS / "17-clues.txt").read_text()

@@ -23,6 +23,11 @@ class SudokuLevel(TypedDict):
     first_seconds: float
 
 
+class SudokuCensus(TypedDict):
+    seconds: float
+    puzzles: dict[int, int]
+
+
 class SudokuAnswer(TypedDict):
     count: int
     none: int
@@ -34,6 +39,7 @@ class SudokuAnswer(TypedDict):
     levels: list[SudokuLevel]
     dropped: int
     nodes: int
+    history: list[SudokuCensus]
 
 
 class MnkCounts(TypedDict):

@@ -199,9 +199,11 @@ TEST(MnkPlay, AsksAgainHintsAndUndoes) {
       Transcript(At("3,3,3"), Stone::kX, "undo\nz9\n\x1b[A\n A1 \r\nb2\nhint\nundo\nquit\n");
   for (const char* part : {"no move to take back", "'z9' is not a square: they run from a1 to c3",
                            "'\\x1b[a'", "The computer plays b2.", "b2 is taken",
-                           "With best play it is a draw", "--position .../.../..."}) {
+                           "With best play it is a draw", "--as x --level 5 --time 100\n"}) {
     EXPECT_THAT(text, testing::HasSubstr(part));
   }
+  EXPECT_THAT(Transcript(At("3,3,3"), Stone::kX, "a1\nquit\n"),
+              testing::HasSubstr("--position .../.o./x.."));
 }
 
 TEST(MnkPlay, EndsWithTheResultOrWithTheInput) {
