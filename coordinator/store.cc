@@ -121,11 +121,14 @@ absl::StatusOr<JobId> Store::FindRequest(std::string_view request_id) {
 }
 
 absl::Status Store::DeleteJob(JobId job) {
+  DRAGNET_RETURN_IF_ERROR(
+      Write("DELETE FROM blocks WHERE name IN (SELECT name FROM job_blocks WHERE job = ?1)"
+            " AND name NOT IN (SELECT name FROM uploads) AND NOT EXISTS"
+            " (SELECT 1 FROM job_blocks WHERE job_blocks.name = blocks.name AND job != ?1)",
+            {job})
+          .status());
   for (const char* sql :
-       {"DELETE FROM blocks WHERE name IN (SELECT name FROM job_blocks WHERE job = ?1)"
-        " AND name NOT IN (SELECT name FROM uploads) AND NOT EXISTS"
-        " (SELECT 1 FROM job_blocks WHERE job_blocks.name = blocks.name AND job != ?1)",
-        "DELETE FROM job_blocks WHERE job = ?", "DELETE FROM emitted WHERE job = ?",
+       {"DELETE FROM job_blocks WHERE job = ?", "DELETE FROM emitted WHERE job = ?",
         "DELETE FROM ledger WHERE job = ?", "DELETE FROM passes WHERE job = ?",
         "DELETE FROM contributors WHERE job = ?", "DELETE FROM snapshots WHERE job = ?",
         "DELETE FROM options WHERE job = ?", "DELETE FROM jobs WHERE id = ?"}) {

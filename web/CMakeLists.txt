@@ -1,6 +1,8 @@
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
 set(embedded ${PROJECT_BINARY_DIR}/generated/page_files.cc)
-file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${page}
+# Not the glob's own CONFIGURE_DEPENDS, with which Ninja never says that there is nothing to do.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page} ${page}/problems ${page}/views)
+file(GLOB_RECURSE names RELATIVE ${page}
      ${page}/*.css ${page}/*.html ${page}/*.js ${page}/*.svg)
 list(TRANSFORM names PREPEND ${page}/ OUTPUT_VARIABLE paths)
 add_custom_command(OUTPUT ${embedded} DEPENDS ${paths} embed.cmake VERBATIM

@@ -5,8 +5,6 @@ dragnet_test(coordinator_test
 dragnet_test(services_test
   SOURCES services_test.cc
   LINK dragnet_audit dragnet_remote_worker dragnet_server)
-include(../support/tsan.cmake)
-dragnet_show_locks_to_tsan(services_test)
 
 add_executable(simulator simulator.cc)
 dragnet_defaults(simulator)

@@ -1,4 +1,4 @@
-// Every thread of a cluster in one process, over TLS: what ThreadSanitizer gets to watch.
+// Every thread of a cluster in one process, over TLS.
 #include <gmock/gmock.h>
 #include <grpcpp/grpcpp.h>
 

@@ -19,6 +19,7 @@ RC_GTEST_PROP(ShardDeal, GivesEveryItemToOneShardAndEachAsMany, ()) {
   const uint32_t count = *rc::gen::inRange(1, 40);
   std::vector<Pass> passes(*rc::gen::inRange(0, 6));
   std::vector<std::vector<int>> dealt;
+  dealt.reserve(passes.size());
   for (Pass& pass : passes) dealt.emplace_back(pass.items = *rc::gen::inRange(0, 150));
   std::vector<uint64_t> hands(count);
   for (uint32_t index = 0; index < count; ++index) {
