@@ -134,10 +134,9 @@ class LedgerHost : public PlannerHost {
   }
 
   absl::Status ReadSortedRecords(PassId pass, RecordVisitor visit) override {
-    RecordSorter sorter(scratch_.spill_directory());
-    DRAGNET_RETURN_IF_ERROR(
-        ReadRecords(pass, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
-    return sorter.Finish(visit);
+    return SortRecords(
+        scratch_.spill_directory(), [&](RecordVisitor add) { return ReadRecords(pass, add); },
+        visit);
   }
 
   absl::Status Emit(std::string_view record) override { return output_.Add(record); }

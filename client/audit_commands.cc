@@ -1,7 +1,6 @@
 #include "client/audit_commands.h"
 
 #include <absl/strings/numbers.h>
-#include <absl/strings/str_split.h>
 
 #include <nlohmann/json.hpp>
 #include <random>
@@ -59,13 +58,12 @@ struct AuditFlags {
                       Printable(sample));
     }
     options.seed = seed ? *seed : std::random_device()();
-    const std::pair<std::string, std::string> part = absl::StrSplit(shard, absl::MaxSplits('/', 1));
-    if (!shard.empty() &&
-        !(absl::SimpleAtoi(part.first, &options.part) &&
-          absl::SimpleAtoi(part.second, &options.parts) && options.part < options.parts)) {
-      return BadInput("--shard needs I/N with I from 0 to N-1, not '{}'", Printable(shard));
+    if (!shard.empty()) {
+      if (repair) return BadInput("--repair cannot be combined with --shard");
+      DRAGNET_ASSIGN_OR_RETURN(const v1::Shard part, ParseShard(shard));
+      options.part = part.index();
+      options.parts = part.count();
     }
-    if (!shard.empty() && repair) return BadInput("--repair cannot be combined with --shard");
     if (!compute.simd.empty()) {
       DRAGNET_ASSIGN_OR_RETURN(options.simd, compute.Level());
     }
@@ -198,8 +196,8 @@ absl::Status AuditState(const Problems& problems, const AuditFlags& flags, const
     return absl::OkStatus();
   }
   archive.reset();
-  constexpr double kForEver = 1e9;  // a worker within this process cannot be lost
-  const auto coordinator = Coordinator::Start(problems, {path, {.lease_seconds = kForEver}});
+  const auto coordinator =
+      Coordinator::Start(problems, {path, {.lease_seconds = kInProcessLeaseSeconds}});
   if (absl::IsAlreadyExists(coordinator.status())) {
     return Failure("{}: use `dragnet jobs audit ID --repair`", Message(coordinator.status()));
   }
@@ -272,7 +270,7 @@ void AddJobsAuditCommand(BuiltinCommand& jobs, const Problems& problems) {
   command.OnRun([&problems, flags] { return AuditOnCluster(problems, *flags); });
 }
 
-void AddArchiveCommands(BuiltinCommand& root, const Problems& problems) {
+void AddAuditCommand(BuiltinCommand& root, const Problems& problems) {
   const auto flags = std::make_shared<AuditFlags>();
   BuiltinCommand& audit =
       root.Subcommand("audit", "Check the answers in a state directory or shard files",
@@ -283,19 +281,6 @@ void AddArchiveCommands(BuiltinCommand& root, const Problems& problems) {
   audit.Integer("--job", flags->id, 1, INT64_MAX, "Only this job of a state directory");
   flags->Declare(audit);
   audit.OnRun([&problems, flags] { return AuditFiles(problems, *flags); });
-
-  const auto paths = std::make_shared<std::pair<std::string, std::string>>();
-  BuiltinCommand& backup = root.Subcommand("backup", "Copy a state directory, even one in use",
-                                           "  dragnet backup state backups/monday");
-  backup.Text("STATE_DIR", paths->first, "The state directory");
-  backup.Require("STATE_DIR");
-  backup.Text("DEST", paths->second, "A new directory; use it as --state to restore");
-  backup.Require("DEST");
-  backup.OnRun([paths]() -> absl::Status {
-    const SignalScope scope;
-    DRAGNET_RETURN_IF_ERROR(BackUp(paths->first, paths->second));
-    return Print(fmt::format("{} is a copy of {}.\n", paths->second, paths->first));
-  });
 }
 
 }  // namespace dragnet

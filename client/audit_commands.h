@@ -6,7 +6,7 @@ namespace dragnet {
 
 // `jobs audit`.
 void AddJobsAuditCommand(BuiltinCommand& jobs, const Problems& problems);
-// `audit` and `backup`, which need only files.
-void AddArchiveCommands(BuiltinCommand& root, const Problems& problems);
+// `audit`, which needs only files.
+void AddAuditCommand(BuiltinCommand& root, const Problems& problems);
 
 }  // namespace dragnet

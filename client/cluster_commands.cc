@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/audit_commands.h"
+#include "client/backup_command.h"
 #include "client/flags.h"
 #include "client/remote_jobs.h"
 #include "client/report.h"
@@ -244,7 +245,8 @@ void AddClusterCommands(BuiltinCommand& root, const Problems& problems) {
   Add(workers, problems,
       {"list", "List the connected workers", "dragnet workers list --json", ListWorkers});
 
-  AddArchiveCommands(root, problems);
+  AddAuditCommand(root, problems);
+  AddBackupCommand(root);
 }
 
 }  // namespace dragnet

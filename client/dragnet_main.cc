@@ -48,18 +48,15 @@ int Main(int argc, char** argv, const Problems& problems) {
   ReserveStandardDescriptors();
   WatchSignals();
   SetUpLogging();
-  absl::Status status;
-  try {
-    status = RunCommandLine(argc, argv, problems, [&](BuiltinCommand& root) {
+  const absl::Status status = Guarded([&] {
+    return RunCommandLine(argc, argv, problems, [&](BuiltinCommand& root) {
       AddDaemonCommands(root, problems);
       AddClusterCommands(root, problems);
       AddMergeCommand(root, problems);
       AddUiCommand(root, problems);
       AddManualCommands(root, problems);
     });
-  } catch (const std::exception& exception) {
-    status = Failure("{}", exception.what());
-  }
+  });
   // A daemon that SIGTERM stopped in good order has succeeded.
   if (CaughtSignal() == SIGINT || (CaughtSignal() != 0 && !status.ok()))
     return 128 + CaughtSignal();

@@ -12,6 +12,9 @@
 
 namespace dragnet {
 
+// The I/N of --shard.
+absl::StatusOr<v1::Shard> ParseShard(const std::string& text);
+
 struct ComputeFlags {
   std::optional<int64_t> threads;
   std::string simd;

@@ -1,6 +1,5 @@
 #include "client/search.h"
 
-#include <absl/strings/numbers.h>
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
@@ -24,21 +23,6 @@
 
 namespace dragnet {
 namespace {
-
-absl::StatusOr<v1::Shard> ParseShard(const std::string& text) {
-  const size_t slash = text.find('/');
-  uint32_t index = 0;
-  uint32_t count = 0;
-  if (slash == std::string::npos || !absl::SimpleAtoi(text.substr(0, slash), &index) ||
-      !absl::SimpleAtoi(text.substr(slash + 1), &count) || index >= count || count > kMaxShards) {
-    return BadInput("--shard needs I/N, with I from 0 to N - 1 and N at most {}, not '{}'",
-                    WithCommas(kMaxShards), Printable(text));
-  }
-  v1::Shard shard;
-  shard.set_index(index);
-  shard.set_count(count);
-  return shard;
-}
 
 // One run of a search command. The coordinator, near or far, is opened only when it is first
 // needed, so that bad usage is reported at once.
@@ -162,9 +146,7 @@ class SearchRun : private BlockWriter {
     }
     CoordinatorOptions options = {.state = flags_.estimate ? "" : flags_.state};
     flags_.limits.Apply(options.core);
-    // A worker within this process cannot be lost, only suspended along with it.
-    constexpr double kForEver = 1e9;
-    if (!flags_.local_workers) options.core.lease_seconds = kForEver;
+    if (!flags_.local_workers) options.core.lease_seconds = kInProcessLeaseSeconds;
     DRAGNET_ASSIGN_OR_RETURN(auto coordinator, Coordinator::Start(problems_, options));
     local_ = coordinator.get();
     api_ = std::move(coordinator);
@@ -186,10 +168,7 @@ class SearchRun : private BlockWriter {
       submission_.set_priority(static_cast<int32_t>(flags_.priority.value_or(0)));
     }
     DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus status, api_->SubmitJob(submission_));
-    if (flags_.request_id.empty()) return status;
-    DRAGNET_RETURN_IF_ERROR(
-        CheckSameSearch(status, *job_, submission_, "--request-id " + flags_.request_id));
-    if (status.resumable()) return api_->ResumeJob(status.id());
+    if (!flags_.request_id.empty() && status.resumable()) return api_->ResumeJob(status.id());
     return status;
   }
 

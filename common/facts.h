@@ -49,6 +49,9 @@ void AppendRecord(uint64_t item, std::string_view record, std::string& packed);
 // A visitor's error ends the visit and is passed on.
 using RecordVisitor = absl::FunctionRef<absl::Status(uint64_t item, std::string_view record)>;
 
+// Gives each of some records to the visitor.
+using RecordSource = absl::FunctionRef<absl::Status(RecordVisitor)>;
+
 // DataLoss if `packed` is malformed.
 absl::Status ForEachRecord(std::string_view packed, RecordVisitor visit);
 

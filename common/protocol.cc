@@ -66,6 +66,15 @@ std::string DefinitionDifference(const v1::JobDefinition& found,
   return OptionsDifference(found.options(), expected.options());
 }
 
+std::string RequestDifference(const v1::JobDefinition& found, const v1::SubmitJobRequest& request) {
+  v1::JobDefinition asked;
+  asked.set_problem(request.problem());
+  asked.set_problem_version(found.problem_version());
+  *asked.mutable_options() = request.options();
+  if (request.has_shard()) *asked.mutable_shard() = request.shard();
+  return DefinitionDifference(found, asked);
+}
+
 absl::Status RefuseUnknownOptions(const google::protobuf::Any& options) {
   const std::string type = options.type_url().substr(options.type_url().rfind('/') + 1);
   const auto* descriptor =

@@ -14,7 +14,8 @@ namespace dragnet {
 
 namespace v1 {
 class JobDefinition;
-}
+class SubmitJobRequest;
+}  // namespace v1
 
 inline constexpr uint32_t kWorkerProtocolVersion = 1;
 inline constexpr int kMaxThreads = 4096;
@@ -36,6 +37,8 @@ absl::Status RefuseUnknownOptions(const google::protobuf::Any& options);
 
 // For people: "the shard (3/8, not 4/8)". Empty if there is none.
 std::string DefinitionDifference(const v1::JobDefinition& found, const v1::JobDefinition& expected);
+// The same for a request, which asks for no particular version of its problem.
+std::string RequestDifference(const v1::JobDefinition& found, const v1::SubmitJobRequest& request);
 
 // Opens a job to present what it found, which any version of its problem can do.
 absl::StatusOr<std::unique_ptr<Job>> OpenToRead(const Problems& problems,

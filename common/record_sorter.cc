@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 #include <iterator>
 #include <optional>
 #include <queue>
@@ -12,42 +13,87 @@
 #include "common/status.h"
 
 namespace dragnet {
+namespace {
+
+// A run's file holds blocks, and a block holds records. Each of either follows its length.
+using PieceLength = uint32_t;
+constexpr size_t kRunBlockBytes = size_t{64} << 10;
+
+class RunWriter {
+ public:
+  explicit RunWriter(std::FILE* file) : file_(file) {}
+
+  bool Add(std::string_view record) {
+    const auto length = static_cast<PieceLength>(record.size());
+    block_.append(reinterpret_cast<const char*>(&length), sizeof length).append(record);
+    return block_.size() < kRunBlockBytes || Flush();
+  }
+
+  bool Flush() {
+    const auto length = static_cast<PieceLength>(block_.size());
+    const bool whole = length == 0 || (std::fwrite(&length, sizeof length, 1, file_) == 1 &&
+                                       std::fwrite(block_.data(), length, 1, file_) == 1);
+    block_.clear();
+    return whole;
+  }
+
+ private:
+  std::FILE* file_;
+  std::string block_;
+};
+
+class RunReader {
+ public:
+  explicit RunReader(std::FILE* file) : file_(file) {}
+
+  // Moves to the next record. False at the end, and once it has failed.
+  bool Advance() {
+    if (unread_.empty() && !ReadBlock()) return false;
+    PieceLength length = 0;
+    std::memcpy(&length, unread_.data(), sizeof length);
+    record_ = unread_.substr(sizeof length, length);
+    unread_.remove_prefix(sizeof length + length);
+    return true;
+  }
+
+  std::string_view record() const { return record_; }
+  bool failed() const { return failed_; }
+
+ private:
+  bool ReadBlock() {
+    PieceLength length = 0;
+    if (std::fread(&length, sizeof length, 1, file_) != 1) {
+      failed_ = std::ferror(file_) != 0;
+      return false;
+    }
+    block_.resize(length);
+    failed_ = std::fread(block_.data(), length, 1, file_) != 1;
+    unread_ = {block_.data(), block_.size()};
+    return !failed_;
+  }
+
+  std::FILE* file_;
+  std::vector<char> block_;
+  std::string_view unread_;
+  std::string_view record_;
+  bool failed_ = false;
+};
+
+}  // namespace
 
 absl::Status RecordSorter::Add(std::string_view record) {
-  uint64_t prefix = 0;
-  for (size_t i = 0; i < sizeof prefix; ++i) {
-    prefix = prefix << 8 | (i < record.size() ? static_cast<uint8_t>(record[i]) : 0);
-  }
-  entries_.push_back(
-      {prefix, static_cast<uint32_t>(bytes_.size()), static_cast<uint32_t>(record.size())});
-  bytes_ += record;
-  return bytes_.size() + entries_.size() * sizeof(Entry) < memory_ ? absl::OkStatus() : Spill();
+  batch_.Add(record);
+  return batch_.memory() < memory_ ? absl::OkStatus() : Spill();
 }
 
 absl::Status RecordSorter::Finish(RecordVisitor visit) {
-  if (runs_.empty()) return DrainMemory(visit);
+  if (runs_.empty()) return batch_.Drain(visit);
   DRAGNET_RETURN_IF_ERROR(Spill());
   return Merge(std::move(runs_), visit);
 }
 
-absl::Status RecordSorter::DrainMemory(RecordVisitor visit) {
-  const auto record = [this](const Entry& entry) {
-    return std::string_view(bytes_.data() + entry.offset, entry.length);
-  };
-  std::sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) {
-    return a.prefix != b.prefix ? a.prefix < b.prefix : record(a) < record(b);
-  });
-  for (size_t i = 0; i < entries_.size(); ++i) {
-    if (i > 0 && record(entries_[i]) == record(entries_[i - 1])) continue;
-    DRAGNET_RETURN_IF_ERROR(visit(0, record(entries_[i])));
-  }
-  entries_.clear();
-  bytes_.clear();
-  return absl::OkStatus();
-}
-
 absl::Status RecordSorter::Spill() {
-  DRAGNET_RETURN_IF_ERROR(WriteRun(0, [this](RecordVisitor write) { return DrainMemory(write); }));
+  DRAGNET_RETURN_IF_ERROR(WriteRun(0, [this](RecordVisitor write) { return batch_.Drain(write); }));
   // Merging runs of like size as they pile up keeps few files open.
   constexpr size_t kFanIn = 32;
   while (runs_.size() >= kFanIn && runs_[runs_.size() - kFanIn].merges == runs_.back().merges) {
@@ -61,8 +107,7 @@ absl::Status RecordSorter::Spill() {
   return absl::OkStatus();
 }
 
-absl::Status RecordSorter::WriteRun(int merges,
-                                    absl::FunctionRef<absl::Status(RecordVisitor)> source) {
+absl::Status RecordSorter::WriteRun(int merges, RecordSource source) {
   std::string name = directory_ / "dragnet-sort-XXXXXX";
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0) return SpillError();
@@ -70,42 +115,37 @@ absl::Status RecordSorter::WriteRun(int merges,
   Run run = {{fdopen(descriptor, "w+"), std::fclose}, merges};
   std::FILE* file = run.file.get();
   if (file == nullptr) return SpillError();
+  RunWriter writer(file);
   DRAGNET_RETURN_IF_ERROR(source([&](uint64_t /*item*/, std::string_view record) {
-    const auto length = static_cast<uint32_t>(record.size());
-    const bool whole = std::fwrite(&length, sizeof length, 1, file) == 1 &&
-                       std::fwrite(record.data(), 1, length, file) == length;
-    return whole ? absl::OkStatus() : SpillError();
+    return writer.Add(record) ? absl::OkStatus() : SpillError();
   }));
-  if (std::fseek(file, 0, SEEK_SET) != 0) return SpillError();
+  if (!writer.Flush() || std::fseek(file, 0, SEEK_SET) != 0) return SpillError();
   runs_.push_back(std::move(run));
   return absl::OkStatus();
 }
 
 absl::Status RecordSorter::Merge(std::vector<Run> runs, RecordVisitor visit) const {
-  std::vector<std::string> heads(runs.size());
-  const auto later = [&](size_t a, size_t b) { return heads[a] > heads[b]; };
-  std::priority_queue<size_t, std::vector<size_t>, decltype(later)> queue(later);
-  const auto advance = [&](size_t run) {
-    std::FILE* file = runs[run].file.get();
-    uint32_t length = 0;
-    if (std::fread(&length, sizeof length, 1, file) != 1) {
-      return std::ferror(file) != 0 ? SpillError() : absl::OkStatus();
-    }
-    heads[run].resize(length);
-    if (std::fread(heads[run].data(), 1, length, file) != length) return SpillError();
-    queue.push(run);
-    return absl::OkStatus();
+  const auto later = [](const RunReader* a, const RunReader* b) {
+    return a->record() > b->record();
   };
-  for (size_t run = 0; run < runs.size(); ++run) DRAGNET_RETURN_IF_ERROR(advance(run));
+  std::priority_queue<RunReader*, std::vector<RunReader*>, decltype(later)> queue(later);
+  std::vector<RunReader> readers;
+  readers.reserve(runs.size());
+  for (const Run& run : runs) {
+    RunReader& reader = readers.emplace_back(run.file.get());
+    if (reader.Advance()) queue.push(&reader);
+    if (reader.failed()) return SpillError();
+  }
   std::optional<std::string> last;
   while (!queue.empty()) {
-    const size_t run = queue.top();
+    RunReader* reader = queue.top();
     queue.pop();
-    if (last != heads[run]) {
-      DRAGNET_RETURN_IF_ERROR(visit(0, heads[run]));
-      last = heads[run];
+    if (last != reader->record()) {
+      DRAGNET_RETURN_IF_ERROR(visit(0, reader->record()));
+      last = reader->record();
     }
-    DRAGNET_RETURN_IF_ERROR(advance(run));
+    if (reader->Advance()) queue.push(reader);
+    if (reader->failed()) return SpillError();
   }
   return absl::OkStatus();
 }
@@ -113,6 +153,14 @@ absl::Status RecordSorter::Merge(std::vector<Run> runs, RecordVisitor visit) con
 absl::Status RecordSorter::SpillError() const {
   return Error(absl::StatusCode::kUnavailable, "cannot sort records on disk in {}: {}",
                directory_.string(), std::strerror(errno));
+}
+
+absl::Status SortRecords(std::filesystem::path spill_directory, RecordSource source,
+                         RecordVisitor visit) {
+  RecordSorter sorter(std::move(spill_directory));
+  DRAGNET_RETURN_IF_ERROR(
+      source([&](uint64_t /*item*/, std::string_view record) { return sorter.Add(record); }));
+  return sorter.Finish(visit);
 }
 
 }  // namespace dragnet

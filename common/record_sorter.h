@@ -5,11 +5,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/facts.h"
+#include "common/record_batch.h"
 
 namespace dragnet {
 
@@ -27,27 +27,24 @@ class RecordSorter {
   absl::Status Finish(RecordVisitor visit);
 
  private:
-  struct Entry {
-    uint64_t prefix;  // the first eight bytes, which settle most comparisons
-    uint32_t offset;
-    uint32_t length;
-  };
   struct Run {
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file;
     int merges;  // how many times its records have been merged
   };
 
-  absl::Status DrainMemory(RecordVisitor visit);
   absl::Status Spill();
-  absl::Status WriteRun(int merges, absl::FunctionRef<absl::Status(RecordVisitor)> source);
+  absl::Status WriteRun(int merges, RecordSource source);
   absl::Status Merge(std::vector<Run> runs, RecordVisitor visit) const;
   absl::Status SpillError() const;
 
   std::filesystem::path directory_;
   size_t memory_;
-  std::string bytes_;
-  std::vector<Entry> entries_;
+  RecordBatch batch_;
   std::vector<Run> runs_;
 };
+
+// Visits what `source` gives, as a RecordSorter does.
+absl::Status SortRecords(std::filesystem::path spill_directory, RecordSource source,
+                         RecordVisitor visit);
 
 }  // namespace dragnet

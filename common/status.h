@@ -30,9 +30,10 @@ absl::Status Failure(fmt::format_string<Args...> format, Args&&... args) {
 
 inline std::string Message(const absl::Status& status) { return std::string(status.message()); }
 
-// Runs a problem's code, and turns an exception into an error.
+// Turns an exception into an error, for a step that returns a Status or a StatusOr. One that left
+// a thread would end the process.
 template <typename Step>
-absl::Status Guarded(const Step& step) {
+auto Guarded(const Step& step) -> decltype(step()) {
   try {
     return step();
   } catch (const std::exception& exception) {

@@ -21,6 +21,8 @@
 namespace dragnet {
 
 inline constexpr uint64_t kDefaultMaxInputBytes = uint64_t{16} << 30;
+// A worker within the coordinator's process cannot be lost, only suspended along with it.
+inline constexpr double kInProcessLeaseSeconds = 1e9;
 
 struct CoreOptions {
   double lease_seconds = 30;

@@ -1,5 +1,4 @@
 // The core's dealings with clients.
-#include <google/protobuf/util/message_differencer.h>
 #include <spdlog/spdlog.h>
 
 #include <ctime>
@@ -27,15 +26,11 @@ absl::Status Cannot(std::string_view verb, const v1::JobStatus& status, std::str
                why.empty() ? "its state is " + StateName(status.state()) : std::string(why));
 }
 
-// Equal options, or ones that go on from them: a hunt draws a new seed each time.
-bool AsksTheSame(const Problems& problems, const v1::SubmitJobRequest& request,
-                 v1::JobDefinition known) {
-  if (known.problem() != request.problem() ||
-      known.shard().SerializeAsString() != request.shard().SerializeAsString()) {
-    return false;
-  }
+// Options may differ and yet name the same search: a hunt draws a new seed each time.
+bool GoesOnFrom(const Problems& problems, const v1::SubmitJobRequest& request,
+                v1::JobDefinition known) {
   const google::protobuf::Any earlier = std::exchange(*known.mutable_options(), request.options());
-  if (google::protobuf::util::MessageDifferencer::Equals(earlier, request.options())) return true;
+  if (!RequestDifference(known, request).empty()) return false;
   const auto job = OpenToRead(problems, known);
   return job.ok() && (*job)->Continues(earlier);
 }
@@ -81,9 +76,10 @@ absl::StatusOr<v1::JobStatus> Core::Submit(const v1::SubmitJobRequest& request) 
   if (earlier != 0) {
     DRAGNET_ASSIGN_OR_RETURN(v1::JobStatus status, GetJob(earlier));
     const v1::JobDefinition& known = status.definition();
-    if (AsksTheSame(problems_, request, known)) return status;
-    return BadInput("request id '{}' belongs to another search: job {}, {}",
-                    Printable(request.request_id()), earlier, status.title());
+    const std::string difference = RequestDifference(known, request);
+    if (difference.empty() || GoesOnFrom(problems_, request, known)) return status;
+    return BadInput("request id '{}' belongs to another search: job {}, {}. What differs: {}",
+                    Printable(request.request_id()), earlier, status.title(), difference);
   }
   if (request.options().value().size() > kMaxOptionsBytes) {
     return BadInput("the options are over {} bytes long", kMaxOptionsBytes);

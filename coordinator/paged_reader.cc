@@ -1,41 +1,10 @@
 #include "coordinator/paged_reader.h"
 
 #include "common/protocol.h"
-#include "common/record_sorter.h"
+#include "common/serve_results.h"
 #include "common/status.h"
 
 namespace dragnet {
-namespace {
-
-// Gathers records into messages of about a megabyte.
-class Batcher {
- public:
-  Batcher(const Presenter& presenter, bool raw, JobsApi::BatchVisitor visit)
-      : presenter_(presenter), raw_(raw), visit_(visit) {}
-
-  absl::Status Add(std::string_view record) {
-    std::string& added = raw_ ? *batch_.add_records() : *batch_.add_lines();
-    added = raw_ ? std::string(record) : presenter_.RecordLine(record);
-    bytes_ += added.size() + 4;
-    return bytes_ < (size_t{1} << 20) ? absl::OkStatus() : Flush();
-  }
-
-  absl::Status Flush() {
-    absl::Status status = visit_(batch_);
-    batch_.Clear();
-    bytes_ = 0;
-    return status;
-  }
-
- private:
-  const Presenter& presenter_;
-  bool raw_;
-  JobsApi::BatchVisitor visit_;
-  v1::ResultBatch batch_;
-  size_t bytes_ = 0;
-};
-
-}  // namespace
 
 // Until `fetch` returns an empty page.
 template <typename Fetch, typename Visit>
@@ -67,32 +36,19 @@ absl::Status PagedReader::ReadResults(const v1::ReadResultsRequest& request,
         "job {} kept no results to read: it has only an answer, or ran with --count-only",
         request.id());
   }
-  Batcher batcher(*job, request.raw(), visit);
-  const auto send = [&](uint64_t /*item*/, std::string_view record) { return batcher.Add(record); };
   RecordCursor cursor = {.item = std::min(request.emitted_after(), kMaxItems)};
-  const auto fetch = [&](Store& store) { return store.ReadRecords(request.id(), cursor); };
-
-  if (request.has_emitted_after() || job->output_order() == OutputOrder::kByItem) {
-    if (request.has_emitted_after()) {
-      cursor.last_pass = 0;
-      cursor.output_only = false;
-    }
-    DRAGNET_RETURN_IF_ERROR(
-        ReadPages(status, fetch, [&](const auto& page) { return ForEachRecord(page, send); }));
-    return batcher.Flush();
+  OutputOrder order = job->output_order();
+  if (request.has_emitted_after()) {
+    cursor.last_pass = 0;
+    cursor.output_only = false;
+    order = OutputOrder::kByItem;
   }
-  // As Unavailable, a lack of room to sort in would have the client try again for ever.
-  const auto lasting = [](const absl::Status& sorted) {
-    return absl::IsUnavailable(sorted) ? absl::ResourceExhaustedError(sorted.message()) : sorted;
+  const auto read = [&](RecordVisitor record) {
+    return ReadPages(
+        status, [&](Store& store) { return store.ReadRecords(request.id(), cursor); },
+        [&](const auto& page) { return ForEachRecord(page, record); });
   };
-  RecordSorter sorter(spill_directory_);
-  DRAGNET_RETURN_IF_ERROR(ReadPages(status, fetch, [&](const auto& page) {
-    DRAGNET_RETURN_IF_ERROR(batcher.Flush());
-    return lasting(
-        ForEachRecord(page, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
-  }));
-  DRAGNET_RETURN_IF_ERROR(lasting(sorter.Finish(send)));
-  return batcher.Flush();
+  return ServeResults(*job, order, request.raw(), spill_directory_, read, visit);
 }
 
 absl::Status PagedReader::ReadPasses(const v1::ReadPassesRequest& request,

@@ -60,10 +60,9 @@ absl::Status RunningJob::ReadRecords(PassId pass, RecordVisitor visit) {
 }
 
 absl::Status RunningJob::ReadSortedRecords(PassId pass, RecordVisitor visit) {
-  RecordSorter sorter(around_.directory.spill_directory());
-  DRAGNET_RETURN_IF_ERROR(
-      ReadRecords(pass, [&](uint64_t /*item*/, auto record) { return sorter.Add(record); }));
-  return sorter.Finish(visit);
+  return SortRecords(
+      around_.directory.spill_directory(),
+      [&](RecordVisitor add) { return ReadRecords(pass, add); }, visit);
 }
 
 absl::Status RunningJob::Emit(std::string_view record) { return StoreEmitted(record, true); }

@@ -7,7 +7,6 @@
 #include "common/record_sorter.h"
 #include "common/status.h"
 #include "common/temporary.h"
-#include "shards/results.h"
 
 namespace dragnet {
 namespace {
@@ -42,10 +41,9 @@ class MergedJob::Host : public PlannerHost {
   }
   absl::Status ReadSortedRecords(PassId pass, RecordVisitor visit) override {
     DRAGNET_RETURN_IF_ERROR(CheckPass(pass));
-    RecordSorter sorter(TemporaryRoot());
-    DRAGNET_RETURN_IF_ERROR(merged_.ReadDealt(
-        pass - 1, [&](uint64_t /*item*/, std::string_view record) { return sorter.Add(record); }));
-    return sorter.Finish(visit);
+    return SortRecords(
+        TemporaryRoot(), [&](RecordVisitor add) { return merged_.ReadDealt(pass - 1, add); },
+        visit);
   }
   absl::Status Emit(std::string_view record) override {
     merged_.emitted_.emplace_back(record);
@@ -235,7 +233,7 @@ absl::Status MergedJob::ReadResults(const v1::ReadResultsRequest& request, Batch
     }
     return absl::OkStatus();
   };
-  return ServeResults(*job_, request.raw(), read, visit);
+  return ServeShardResults(*job_, request.raw(), read, visit);
 }
 
 absl::Status MergedJob::ReadPasses(const v1::ReadPassesRequest& /*request*/,

@@ -5,9 +5,10 @@
 #include "common/hash.h"
 #include "common/line_reader.h"
 #include "common/protocol.h"
+#include "common/serve_results.h"
 #include "common/shard_deal.h"
 #include "common/status.h"
-#include "shards/results.h"
+#include "common/temporary.h"
 
 namespace dragnet {
 namespace {
@@ -161,7 +162,15 @@ absl::Status ShardFile::ReadResults(const v1::ReadResultsRequest& request, Batch
     }
     return absl::OkStatus();
   };
-  return ServeResults(*job, request.raw(), read, visit);
+  return ServeShardResults(*job, request.raw(), read, visit);
+}
+
+absl::Status ServeShardResults(const Job& job, bool raw, RecordSource read,
+                               JobReader::BatchVisitor visit) {
+  if (!job.keeps_output()) {
+    return BadInput("{} kept no results to read: its shards ran with --count-only", job.title());
+  }
+  return ServeResults(job, job.output_order(), raw, TemporaryRoot(), read, visit);
 }
 
 absl::Status ShardFile::ReadPasses(const v1::ReadPassesRequest& request, PassVisitor visit) {

@@ -62,4 +62,8 @@ class ShardFile : public JobReader {
   std::vector<StoredPass> passes_;
 };
 
+// ServeResults, for what one shard or several hold.
+absl::Status ServeShardResults(const Job& job, bool raw, RecordSource read,
+                               JobReader::BatchVisitor visit);
+
 }  // namespace dragnet

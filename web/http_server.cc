@@ -57,16 +57,6 @@ void SendError(int code, const std::string& message, httplib::Response& out) {
   out.set_content(error.body, error.type);
 }
 
-// An exception that left a connection's thread would end the coordinator.
-template <typename Function>
-std::invoke_result_t<Function> Guarded(Function function) {
-  try {
-    return function();
-  } catch (const std::exception& exception) {
-    return Failure("{}", exception.what());
-  }
-}
-
 const PageFile* FindPageFile(std::string_view path) {
   if (path == "/") path = "/index.html";
   for (const PageFile& file : PageFiles()) {

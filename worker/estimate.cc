@@ -78,12 +78,7 @@ class Sampler {
   void DrawOnAllThreads(int threads, uint64_t most) {
 #pragma omp parallel num_threads(threads)
     {
-      absl::Status status;
-      try {
-        status = Draw(std::min(most, runs_));
-      } catch (const std::exception& exception) {
-        status = Failure("{}", exception.what());
-      }
+      const absl::Status status = Guarded([&] { return Draw(std::min(most, runs_)); });
       const absl::MutexLock lock(&mutex_);
       error_.Update(status);
     }

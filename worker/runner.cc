@@ -58,12 +58,8 @@ v1::Result RunUnit(Kernel& kernel, const v1::Unit& unit, UnitControl& control) {
   const double core_started = ThreadSeconds();
   v1::Result result = EmptyResult(unit.lease());
   Finished finished = {.end = unit.lease().begin()};
-  absl::Status status;
-  try {
-    status = RunItems(kernel, unit, control, *result.mutable_records(), finished);
-  } catch (const std::exception& exception) {
-    status = Failure("{}", exception.what());
-  }
+  const absl::Status status =
+      Guarded([&] { return RunItems(kernel, unit, control, *result.mutable_records(), finished); });
   result.set_finished_end(finished.end);
   result.mutable_records()->resize(finished.record_bytes);
   v1::Tally& tally = *result.mutable_tally();

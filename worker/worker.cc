@@ -1,10 +1,10 @@
 #include "worker/worker.h"
 
-#include <absl/base/call_once.h>
 #include <omp.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "common/clock.h"
 #include "common/endpoint.h"
@@ -24,13 +24,7 @@ class Worker::JobKernel {
   }
 
   v1::Result Run(const Problems& problems, const KernelOptions& options, HeldUnit& held) {
-    absl::call_once(once_, [&] {
-      try {
-        status_ = Make(problems, options);
-      } catch (const std::exception& exception) {
-        status_ = Failure("{}", exception.what());
-      }
-    });
+    std::call_once(once_, [&] { status_ = Guarded([&] { return Make(problems, options); }); });
     if (status_.ok()) {
       v1::Result result = RunUnit(*kernel_, held.unit, held.control);
       result.mutable_tally()->set_release(std::string(Release()));
@@ -53,7 +47,7 @@ class Worker::JobKernel {
   }
 
   const v1::JobInfo info_;
-  absl::once_flag once_;
+  std::once_flag once_;
   absl::Status status_;
   SimdLevel simd_ = SimdLevel::kPlain;
   std::unique_ptr<Job> job_;

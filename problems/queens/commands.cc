@@ -162,10 +162,7 @@ void AddVerifyCommand(Command& root) {
 
 }  // namespace
 
-std::string MethodName(v1::QueensMethod method) {
-  const std::string& name = v1::QueensMethod_Name(method);
-  return absl::AsciiStrToLower(name.substr(name.rfind('_') + 1));
-}
+std::string MethodName(v1::QueensMethod method) { return EnumWord(v1::QueensMethod_Name(method)); }
 
 void AddQueensCommands(Command& root) {
   AddSearchCommand(root);

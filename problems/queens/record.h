@@ -19,12 +19,17 @@ inline void EncodePlacement(std::span<const Square> placement, std::string& reco
   }
 }
 
-inline std::vector<Square> DecodePlacement(std::string_view record) {
-  std::vector<Square> placement(record.size() / 2);
+inline void DecodePlacement(std::string_view record, std::vector<Square>& placement) {
+  placement.resize(record.size() / 2);
   for (size_t i = 0; i < placement.size(); ++i) {
     placement[i] =
         static_cast<uint8_t>(record[2 * i]) << 8 | static_cast<uint8_t>(record[2 * i + 1]);
   }
+}
+
+inline std::vector<Square> DecodePlacement(std::string_view record) {
+  std::vector<Square> placement;
+  DecodePlacement(record, placement);
   return placement;
 }
 

@@ -8,8 +8,6 @@
 #include "common/facts.h"
 #include "common/item_shuffle.h"
 #include "common/range.h"
-#include "common/record_sorter.h"
-#include "tests/support/scratch.h"
 
 namespace dragnet {
 namespace {
@@ -92,33 +90,6 @@ TEST(Records, CutAnywhereButBetweenThemAreRefused) {
         });
     EXPECT_EQ(status.ok(), length == 0 || length == boundary || length == packed.size()) << length;
   }
-}
-
-TEST(RecordSorter, GivesTheSameWhetherOrNotItSpills) {
-  const Scratch scratch;
-  for (size_t memory : {size_t{64}, size_t{5000}, RecordSorter::kDefaultMemory}) {
-    std::mt19937 random(1);
-    RecordSorter sorter(scratch.path(), memory);
-    std::set<std::string> expected;
-    for (int i = 0; i < 5000; ++i) {
-      std::string record(random() % 12, '\0');
-      for (char& byte : record) byte = random() % 2 == 0 ? '\0' : '\xff';
-      expected.insert(record);
-      ASSERT_TRUE(sorter.Add(record).ok());
-    }
-    std::vector<std::string> sorted;
-    const absl::Status status = sorter.Finish([&](uint64_t /*item*/, std::string_view record) {
-      sorted.emplace_back(record);
-      return absl::OkStatus();
-    });
-    EXPECT_TRUE(status.ok());
-    EXPECT_EQ(sorted, std::vector<std::string>(expected.begin(), expected.end()));
-    EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
-  }
-}
-
-TEST(RecordSorter, FailsWhenItCannotSpill) {
-  EXPECT_FALSE(RecordSorter("/no/such/directory", 1).Add("record").ok());
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ def test_a_repeated_request_id_rejoins_its_job_and_runs_on_one_that_stopped(stop
     cluster.restart_coordinator()
     assert answer(*search)["job"] == "1"
     other = ["queens", 5, "--request-id", "nightly", *cluster.flags]
-    assert "another search" in dragnet(*other, status=2).stderr
+    refusal = dragnet(*other, status=2).stderr
+    assert "another search" in refusal and "rows: 8 -> 5" in refusal
 
 
 def test_submitting_and_deleting_keeps_the_state_directory_bounded(cluster):

@@ -24,17 +24,17 @@ class QueensLens final : public Lens {
         heat_(queens::BoardOf(options).squares()) {}
 
   bool See(std::string_view record) override {
-    const Placement placement = queens::DecodePlacement(record);
-    if (std::ranges::any_of(placement, [&](size_t square) { return square >= heat_.size(); })) {
+    queens::DecodePlacement(record, placement_);
+    if (std::ranges::any_of(placement_, [&](size_t square) { return square >= heat_.size(); })) {
       return false;
     }
     if (!stored_classes_) {
-      Count(placement);
-      return !pick_classes_ || queens::IsSmallestOfClass(symmetries_, placement);
+      Count(placement_);
+      return !pick_classes_ || queens::IsSmallestOfClass(symmetries_, placement_);
     }
     images_.resize(symmetries_.size());
     for (size_t i = 0; i < images_.size(); ++i) {
-      images_[i] = placement;
+      images_[i] = placement_;
       for (queens::Square& square : images_[i]) square = symmetries_[i][square];
       std::ranges::sort(images_[i]);
       if (std::count(images_.begin(), images_.begin() + i, images_[i]) == 0) Count(images_[i]);
@@ -60,6 +60,8 @@ class QueensLens final : public Lens {
   const std::vector<queens::SquareMap> symmetries_;
   std::vector<uint64_t> heat_;
   uint64_t placements_ = 0;
+  // Kept between records, to spare allocations.
+  Placement placement_;
   std::vector<Placement> images_;
 };
 

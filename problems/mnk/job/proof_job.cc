@@ -1,7 +1,6 @@
 // `mnk solve` by the prover. An item is a question and a node budget, and its record is a finding.
-#include <absl/base/call_once.h>
-
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -95,7 +94,7 @@ class ProofJob final : public GameJob {
     DRAGNET_ASSIGN_OR_RETURN(const Finding claimed, ParseFinding(stored[0]));
     DRAGNET_ASSIGN_OR_RETURN(const Finding found, ParseFinding(fresh[0]));
     DRAGNET_RETURN_IF_ERROR(CheckFinding(question, claimed));
-    absl::call_once(once_, [&] { referee_ = Prover::Create(game(), {.memory = memory()}); });
+    std::call_once(once_, [&] { referee_ = Prover::Create(game(), {.memory = memory()}); });
     DRAGNET_RETURN_IF_ERROR(referee_.status());
     // The referee's table may be colder than the worker's was.
     const uint64_t nodes = 8 * pass.items(static_cast<int>(item)).node_budget();
@@ -104,7 +103,7 @@ class ProofJob final : public GameJob {
 
  private:
   // Made only for an audit. Its table stays warm from item to item.
-  mutable absl::once_flag once_;
+  mutable std::once_flag once_;
   mutable absl::StatusOr<std::unique_ptr<Prover>> referee_;
 };
 
