@@ -8,6 +8,9 @@ namespace dragnet {
 
 void Scheduler::AddJob(JobId job, const std::string& ability, int priority) {
   jobs_[job].ability = ability;
+  for (const auto& [id, worker] : workers_) {
+    if (worker.has_room()) hungry_.insert(id);
+  }
   SetPriority(job, priority);
 }
 
@@ -229,7 +232,7 @@ void Scheduler::AddLease(const Lease& lease) {
   Worker& worker = workers_.at(lease.worker);
   worker.units.push_back(unit.id);
   MarkRunning(worker);
-  if (worker.units.size() >= kUnitsPerThread * worker.threads) hungry_.erase(lease.worker);
+  if (!worker.has_room()) hungry_.erase(lease.worker);
 }
 
 void Scheduler::EndLease(UnitId unit, double seconds_used) {
@@ -243,7 +246,7 @@ void Scheduler::EndLease(UnitId unit, double seconds_used) {
   std::erase(worker.units, unit);
   worker.stalled_units -= lease.stalled;
   MarkRunning(worker);
-  if (worker.units.size() < kUnitsPerThread * worker.threads) hungry_.insert(lease.worker);
+  if (worker.has_room()) hungry_.insert(lease.worker);
 }
 
 void Scheduler::CancelLease(UnitId unit) {

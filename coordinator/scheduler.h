@@ -22,6 +22,9 @@ using JobId = uint64_t;
 using UnitId = uint64_t;
 using WorkerId = uint64_t;  // names one connection: a worker that reconnects gets a new one
 
+// A worker holds this many units for each thread, so that none waits for the network or a commit.
+inline constexpr size_t kUnitsPerThread = 2;
+
 struct Unit {
   UnitId id = 0;
   JobId job = 0;
@@ -124,6 +127,8 @@ class Scheduler {
     double last_heard = 0;
     int stalled_units = 0;
     std::set<JobId> barred;
+
+    bool has_room() const { return units.size() < kUnitsPerThread * threads; }
   };
 
   struct OpenPassState {
@@ -172,13 +177,10 @@ class Scheduler {
   size_t paused_jobs_ = 0;
   std::map<JobId, JobState> jobs_;
   std::map<WorkerId, Worker> workers_;
-  std::set<WorkerId> hungry_;  // those with room for a unit
+  std::set<WorkerId> hungry_;  // those with room, less some that can run none of the jobs
   std::map<UnitId, Lease> leases_;
   std::vector<Action> actions_;
 };
-
-// A worker holds this many units for each thread, so that none waits for the network or a commit.
-inline constexpr size_t kUnitsPerThread = 2;
 
 // Deaths after which a single item runs alone on its worker, and after which it fails its job.
 inline constexpr int kStrikesToIsolate = 2;

@@ -53,7 +53,12 @@ bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
       chosen = it;
     }
   }
-  if (chosen == jobs_.end()) return false;
+  if (chosen == jobs_.end()) {
+    // Or it would be tried again after every message, until a job for it is added.
+    const auto can_run = [&](const auto& job) { return CanRun(worker, job.first); };
+    if (std::ranges::none_of(jobs_, can_run)) hungry_.erase(id);
+    return false;
+  }
 
   JobState& job = chosen->second;
   fair_clock_ = job.service;

@@ -163,6 +163,17 @@ TEST_F(SchedulerTest, AWorkerWithAnotherVersionGetsNothing) {
   EXPECT_TRUE(Advance().empty());
 }
 
+TEST_F(SchedulerTest, AWorkerThatCouldRunNoJobGetsALaterOne) {
+  scheduler_.AddJob(1, "other/1");
+  scheduler_.OpenPass(1, 1, PassBook(100));
+  Join(1);
+  EXPECT_TRUE(Advance().empty());
+  AddJob(2, 100);
+  const std::vector<Action> assigned = Advance();
+  ASSERT_EQ(assigned.size(), kUnitsPerThread);
+  EXPECT_EQ(assigned[0].unit.job, 2);
+}
+
 TEST_F(SchedulerTest, JobsGetEqualTimeHoweverLongTheirItemsAreAndWheneverTheyCame) {
   const std::map<JobId, double> item_seconds = {{1, 3}, {2, 0.001}, {3, 0.1}};
   std::map<JobId, double> used;
