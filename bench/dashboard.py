@@ -12,6 +12,9 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -20,7 +23,9 @@ from measure import DEFAULT_DRAGNET, report
 
 WORKERS = 1000
 MANY_RESULTS = ["queens", 8, "--queens", 6]
-STEADY = ["queens", 10, "--queens", 6, "--method", "brute", "--simd", "sse2", "--count-only"]
+STEADY = ["queens", 12, "--queens", 6, "--method", "brute", "--simd", "sse2", "--count-only"]
+# For the browser to finish loading, or leaving, a page.
+SETTLING_SECONDS = 2
 # In seconds since the navigation began.
 WHEN_DRAWN = """
 const [selector, done] = arguments;
@@ -61,24 +66,59 @@ def measure_views(page: Any, site: Any, cluster: Any) -> list[bool]:
     return met
 
 
-def measure_slowing(page: Any, site: Any, cluster: Any, rounds: int) -> list[bool]:
-    def run(view: str) -> float:
-        job = cluster.submit(*STEADY)
-        if view:
-            page.open(site.url, view.format(job))
-        seconds = float(cluster.watch(job)["seconds"])
-        page.open("about:blank")
-        print(f"{seconds:.2f} s with {view.format(job) or 'no page'}", file=sys.stderr)
-        return seconds
+def core_seconds(root: int) -> float:
+    """Of a process and all of its descendants."""
+    children: dict[int, list[int]] = defaultdict(list)
+    ticks = {}
+    for file in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):  # it has just ended
+            fields = file.read_text().rpartition(")")[2].split()
+            children[int(fields[1])].append(int(file.parent.name))
+            ticks[int(file.parent.name)] = sum(map(int, fields[11:15]))
 
+    def total(pid: int) -> int:
+        return ticks[pid] + sum(map(total, children[pid]))
+
+    return total(root) / os.sysconf("SC_CLK_TCK")
+
+
+def run_watched(page: Any, site: Any, cluster: Any, view: str, selector: str) -> dict[str, float]:
+    """A job's seconds with a view already open, and the cores that others used meanwhile."""
+    job = cluster.submit(*STEADY)
+    site.post(f"/api/jobs/{job}/pause")
+    if view:
+        open_view(page, site.url, view.format(job), selector)
+    time.sleep(SETTLING_SECONDS)
+    others = {"coordinator": cluster.coordinator.pid, "browser": page.driver.service.process.pid}
+    before = {name: core_seconds(pid) for name, pid in others.items()}
+    site.post(f"/api/jobs/{job}/resume")
+    seconds = float(cluster.watch(job)["seconds"])
+    cores = {name: (core_seconds(pid) - before[name]) / seconds for name, pid in others.items()}
+    page.open("about:blank")
+    print(f"{seconds:.2f} s with {view.format(job) or 'no page'}", file=sys.stderr)
+    return {"seconds": seconds, **cores}
+
+
+def measure_slowing(page: Any, site: Any, cluster: Any, rounds: int) -> list[bool]:
     # They take turns, so that drift hits all alike. The second closed run shows the noise.
-    views = {"no page again": "", "the job's page": "jobs/{}", "the workers' page": "workers"}
-    ratios: dict[str, list[float]] = {name: [] for name in views}
+    views = {
+        "no page": ("", ""),
+        "the job's page": ("jobs/{}", "#standing"),
+        "the workers' page": ("workers", "td"),
+        "no page again": ("", ""),
+    }
+    runs: dict[str, list[dict[str, float]]] = {name: [] for name in views}
     for _ in range(rounds):
-        alone = run("")
         for name, view in views.items():
-            ratios[name].append(run(view) / alone)
+            runs[name].append(run_watched(page, site, cluster, *view))
+    ratios = {
+        name: [run["seconds"] / alone["seconds"] for run, alone in zip(each, runs["no page"])]
+        for name, each in runs.items()
+    }
     noise = max(abs(ratio - 1) for ratio in ratios["no page again"])
+    for name, each in runs.items():
+        ours, theirs = (median(run[part] for run in each) for part in ("coordinator", "browser"))
+        print(f"With {name}, the coordinator used {ours:.3f} cores and the browser {theirs:.3f}.")
     return [
         report(
             f"a job's time with {name}",
@@ -87,6 +127,7 @@ def measure_slowing(page: Any, site: Any, cluster: Any, rounds: int) -> list[boo
             median(each) <= 1 + noise,
         )
         for name, each in ratios.items()
+        if name != "no page"
     ]
 
 
