@@ -7,3 +7,5 @@ add_subdirectory(sdk)
 add_subdirectory(shards)
 add_subdirectory(web)
 add_subdirectory(worker)
+# Last, since it adds to the programs above.
+add_subdirectory(support)
