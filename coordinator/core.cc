@@ -109,6 +109,11 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
   }
   std::vector<Unit> held;
   for (const v1::Lease& lease : hello.held()) {
+    if (jobs_.contains(lease.job())) {
+      workers_[worker].jobs_brought.insert(lease.job());
+    } else {
+      Send(worker).set_job_over(lease.job());
+    }
     // Job 0 does not exist, so the scheduler cancels a unit that nobody recognises.
     const JobId job = FindOwner(lease) != nullptr ? lease.job() : 0;
     held.push_back({lease.unit(), job, lease.pass(), {lease.begin(), lease.end()}});
@@ -151,6 +156,7 @@ void Core::Disconnect(WorkerId worker, bool crashed) {
   for (const Unit& killer : scheduler_.Leave(worker, crashed)) {
     jobs_.at(killer.job)->FailForKilling(killer);
   }
+  for (const auto& [id, job] : jobs_) job->OnWorkerLeft(worker);
 }
 
 absl::StatusOr<std::vector<Outgoing>> Core::Commit() {
@@ -193,7 +199,8 @@ void Core::Retire(JobId job) {
 
 void Core::MakeWorkersForget(JobId job) {
   for (auto& [id, connection] : workers_) {
-    if (connection.jobs_described.erase(job) > 0) Send(id).set_job_over(job);
+    const bool described = connection.jobs_described.erase(job) > 0;
+    if (connection.jobs_brought.erase(job) > 0 || described) Send(id).set_job_over(job);
   }
 }
 

@@ -81,6 +81,7 @@ class Core {
     v1::WorkerStatus status;
     double since = 0;
     std::set<JobId> jobs_described;
+    std::set<JobId> jobs_brought;  // whose kernels it has from an earlier connection
   };
 
   Core(const Problems& problems, Store& store, StateDirectory& directory,

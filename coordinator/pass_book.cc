@@ -16,10 +16,19 @@ void PassBook::Record(Range finished, bool final) {
     pending_.Remove({wanted_, items_});
   }
   std::erase_if(suspects_, [&](const Portion& suspect) { return ledger_.Covers(suspect.items); });
+  std::erase_if(whole_, [&](Range items) { return !Wants(items); });
 }
 
 PassBook::Portion PassBook::Take(uint64_t most) {
   Portion portion = {pending_.front()};
+  for (const Range items : whole_) {
+    if (items.begin > portion.items.begin) {
+      portion.items.end = std::min(portion.items.end, items.begin);
+    } else if (items.begin == portion.items.begin) {
+      most = items.size();
+      portion.whole = true;
+    }
+  }
   for (const Portion& suspect : suspects_) {
     if (!suspect.items.Contains(portion.items.begin)) continue;
     portion.strikes = std::max(portion.strikes, suspect.strikes);

@@ -16,6 +16,7 @@ class PassBook {
   struct Portion {
     Range items;
     int strikes = 0;
+    bool whole = false;  // see KeepWhole
   };
 
   explicit PassBook(uint64_t items) : items_(items), wanted_(items) { pending_.Add({0, items}); }
@@ -32,6 +33,10 @@ class PassBook {
   // Takes just these, if all are pending.
   bool TakeExactly(Range items);
   void GiveBack(Range items);
+
+  // A slow worker may yet report just these items, which would not count once part of them had. So
+  // they are handed out as one portion.
+  void KeepWhole(Range items) { whole_.push_back(items); }
 
   // A worker died running these: hand them out in smaller portions.
   void Blame(const Portion& portion) { suspects_.push_back(portion); }
@@ -59,6 +64,7 @@ class PassBook {
   RangeSet ledger_;
   RangeSet pending_;
   std::vector<Portion> suspects_;
+  std::vector<Range> whole_;
   Sample recent_;
   Sample overall_;
 };

@@ -98,7 +98,8 @@ absl::StatusOr<bool> RunningJob::Accept(WorkerId worker, const std::string& work
     return false;
   }
   if (!pass.transient &&
-      status_.record_bytes() + result.records().size() > around_.max_record_bytes) {
+      status_.record_bytes() + result.records().size() > around_.max_record_bytes &&
+      around_.scheduler.Admits(lease.job(), lease.pass(), {lease.begin(), result.finished_end()})) {
     Suspend(
         Failure("its results reached the limit of {} MiB. Use --count-only where the search "
                 "has it, or raise --max-results-mib",
@@ -157,7 +158,16 @@ void RunningJob::TakeError(WorkerId worker, const std::string& worker_name,
                                      result.finished_end(), worker_name, error);
   spdlog::info("job {}: {}", status_.id(), Message(cause));
   const WorkerId first_to_fail = info.failures.emplace(result.finished_end(), worker).first->second;
+  failing_.insert(worker);
   if (!around_.scheduler.Bar(worker, status_.id()) || first_to_fail != worker) Suspend(cause);
+}
+
+// With no other worker left, those that failed try again, so that the job ends one way or the
+// other.
+void RunningJob::OnWorkerLeft(WorkerId worker) {
+  failing_.erase(worker);
+  if (over() || failing_.empty() || around_.scheduler.HasWorkerFor(status_.id())) return;
+  for (WorkerId barred : std::exchange(failing_, {})) around_.scheduler.Unbar(barred, status_.id());
 }
 
 void RunningJob::Tick() {

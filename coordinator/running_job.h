@@ -50,6 +50,8 @@ class RunningJob : private PlannerHost {
   // that the result is malformed or false, and has changed nothing.
   absl::StatusOr<bool> Accept(WorkerId worker, const std::string& worker_name,
                               const v1::Result& result);
+  // Call when a worker has left the scheduler.
+  void OnWorkerLeft(WorkerId worker);
   void Tick();
   void SetPaused(bool pause);
   void SetPriority(int priority);
@@ -112,6 +114,7 @@ class RunningJob : private PlannerHost {
   std::map<PassId, OpenPassInfo> passes_;
   std::map<PassId, uint64_t> complete_;  // passes that the planner has yet to hear of: wanted items
   std::set<PassId> adopted_;             // passes whose earlier results it has yet to hear of
+  std::set<WorkerId> failing_;           // workers that are barred because an item failed on them
   std::optional<double> running_since_;  // status_.seconds() is the time before that
   bool changed_ = false;
   absl::Status disk_fault_;  // makes Save fail, so that the commit is abandoned

@@ -149,11 +149,16 @@ Scheduler::Verdict Scheduler::Report(WorkerId worker, const Result& result, doub
   // A stalled twin of an exclusive unit is found by ExpireLeases, which spares a scan here.
   if (result.final || !exclusive) {
     for (UnitId other : std::set<UnitId>(pass->units)) {
-      if (!pass->book.Wants(leases_.at(other).unit.items)) CancelLease(other);
+      if (!pass->book.Wants(leases_.at(other).reportable())) CancelLease(other);
     }
   }
   UpdateReady(unit.job, unit.pass);
   return {true, std::nullopt};
+}
+
+bool Scheduler::Admits(JobId job, PassId pass, Range finished) {
+  const OpenPassState* state = FindPass(job, pass);
+  return state != nullptr && state->book.Admits(finished);
 }
 
 bool Scheduler::Bar(WorkerId worker, JobId job) {
@@ -162,8 +167,19 @@ bool Scheduler::Bar(WorkerId worker, JobId job) {
   for (UnitId unit : std::vector<UnitId>(barred.units)) {
     if (leases_.at(unit).unit.job == job) CancelLease(unit);
   }
+  return HasWorkerFor(job);
+}
+
+void Scheduler::Unbar(WorkerId worker, JobId job) {
+  auto it = workers_.find(worker);
+  if (it == workers_.end()) return;
+  it->second.barred.erase(job);
+  if (it->second.has_room()) hungry_.insert(worker);
+}
+
+bool Scheduler::HasWorkerFor(JobId job) const {
   return std::ranges::any_of(workers_,
-                             [&](const auto& other) { return CanRun(other.second, job); });
+                             [&](const auto& worker) { return CanRun(worker.second, job); });
 }
 
 std::vector<Action> Scheduler::Advance(double now) {
@@ -278,7 +294,8 @@ void Scheduler::ExpireLeases() {
   std::vector<UnitId> expired;
   for (const auto& [id, lease] : leases_) {
     const Unit& unit = lease.unit;
-    if (lease.renewed < deadline || !FindPass(unit.job, unit.pass)->book.Wants(unit.items)) {
+    if (lease.renewed < deadline ||
+        !FindPass(unit.job, unit.pass)->book.Wants(lease.reportable())) {
       expired.push_back(id);
     }
   }

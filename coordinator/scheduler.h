@@ -94,9 +94,15 @@ class Scheduler {
   // must store a counted result before acknowledging it, or else discard this scheduler.
   Verdict Report(WorkerId worker, const Result& result, double now);
 
+  // Whether Report would count a result for these items.
+  bool Admits(JobId job, PassId pass, Range finished);
+
   // The worker could not run one of the job's items, and gets no more of them on this connection.
   // False if that leaves no worker for the job.
   bool Bar(WorkerId worker, JobId job);
+  // Undoes Bar, if the worker is still there.
+  void Unbar(WorkerId worker, JobId job);
+  bool HasWorkerFor(JobId job) const;
 
   // Expires leases, hands out units, and returns every action since the last call, in order.
   std::vector<Action> Advance(double now);
@@ -112,12 +118,19 @@ class Scheduler {
     WorkerId worker = 0;
     int strikes = 0;
     bool alone = false;
+    bool whole = false;  // the twin of a stalled unit, and so not to be split
     double budget = 0;
     double renewed = 0;
     uint64_t items_done = 0;
     std::optional<double> progressed;  // when it last did; unset while it waits for a thread
     bool recalled = false;
     bool stalled = false;  // its items have been given back, for another worker to try as well
+
+    // What its result can hold. A stalled unit has been recalled, and ends with its current item.
+    Range reportable() const {
+      const Range items = unit.items;
+      return stalled ? items.Intersect({items.begin, items.begin + items_done + 1}) : items;
+    }
   };
 
   struct Worker {

@@ -69,8 +69,12 @@ bool Scheduler::AssignTo(WorkerId id, const Worker& worker) {
   const PassBook::Portion portion = book.Take(UnitSize(job, book, budget));
   const Unit unit = {next_unit_++, chosen->first, pass, portion.items};
   const bool alone = portion.items.size() == 1 && portion.strikes >= kStrikesToIsolate;
-  AddLease(
-      {.unit = unit, .worker = id, .strikes = portion.strikes, .alone = alone, .budget = budget});
+  AddLease({.unit = unit,
+            .worker = id,
+            .strikes = portion.strikes,
+            .alone = alone,
+            .whole = portion.whole,
+            .budget = budget});
   actions_.push_back({Action::Kind::kAssign, id, unit, budget, alone});
   return true;
 }
@@ -128,7 +132,7 @@ void Scheduler::ShareTail(JobId job) {
         --idle_threads;
       } else if (!lease.progressed) {
         if (!lease.alone) waiting.push_back(&lease);
-      } else if (lease.unit.items.size() > lease.items_done + 1 &&
+      } else if (!lease.whole && lease.unit.items.size() > lease.items_done + 1 &&
                  (quiet > 2 * kLeastUnitSeconds || lease.items_done > 0)) {
         divisible.push_back(&lease);
       }
@@ -151,7 +155,9 @@ void Scheduler::Recall(Lease& lease) {
 void Scheduler::Stall(Lease& lease) {
   Recall(lease);
   lease.stalled = true;
-  FindPass(lease.unit.job, lease.unit.pass)->book.GiveBack(lease.unit.items);
+  PassBook& book = FindPass(lease.unit.job, lease.unit.pass)->book;
+  book.GiveBack(lease.unit.items);
+  book.KeepWhole(lease.reportable());
   UpdateReady(lease.unit.job, lease.unit.pass);
   Worker& worker = workers_.at(lease.worker);
   ++worker.stalled_units;

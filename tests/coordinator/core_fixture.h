@@ -33,6 +33,7 @@ class CoreTest : public testing::Test {
     hello.set_name(worker_name_);
     hello.set_threads(1);
     (*hello.mutable_problems())["toy"] = 1;
+    hello.mutable_held()->Add(brought_.begin(), brought_.end());
     hand_.clear();
     core_->Connect(++worker_, hello);
     Commit();
@@ -56,6 +57,8 @@ class CoreTest : public testing::Test {
         complaint_ = Message(out.message.status());
       } else if (out.message->has_unit()) {
         hand_.push_back(out.message->unit());
+      } else if (out.message->has_job_over()) {
+        forgotten_.emplace_back(out.worker, out.message->job_over());
       } else if (out.message->welcome().warnings_size() > 0) {
         complaint_ = out.message->welcome().warnings(0);
       }
@@ -111,6 +114,8 @@ class CoreTest : public testing::Test {
   std::unique_ptr<Core> core_;
   WorkerId worker_ = 0;
   std::deque<v1::Unit> hand_;
+  std::vector<v1::Lease> brought_;  // what a worker says that it holds, as it connects
+  std::vector<std::pair<WorkerId, JobId>> forgotten_;
   std::string complaint_;
 };
 

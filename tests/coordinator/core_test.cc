@@ -100,6 +100,49 @@ TEST_F(CoreTest, OneSickWorkerDoesNotFailAJobThatAnotherCanRun) {
   EXPECT_EQ(RunToEnd(job), 4950);
 }
 
+TEST_F(CoreTest, ASickWorkerTriesAgainOnceItIsTheOnlyOne) {
+  Restart();
+  const JobId job = Submit(100);
+  v1::Result failure = EmptyResult(hand_.at(0).lease());
+  failure.set_error("std::bad_alloc");
+  Connect();
+  core_->Deliver(worker_ - 1, failure);
+  Commit();
+  hand_.clear();
+  core_->Disconnect(worker_--, /*crashed=*/false);
+  Commit();
+  EXPECT_EQ(RunToEnd(job), 4950);
+}
+
+TEST_F(CoreTest, AWorkerThatWasCutOffIsToldToForgetJobsWhenTheyAreOver) {
+  Restart();
+  const JobId ended = Submit(100);
+  brought_ = {hand_.at(0).lease()};
+  ASSERT_TRUE(core_->Cancel(ended).ok());
+  const JobId running = Submit(100);
+  brought_.push_back(hand_.back().lease());
+  ASSERT_TRUE(core_->Pause(running).ok());
+  core_->Disconnect(worker_, /*crashed=*/false);
+  forgotten_.clear();
+  Connect();
+  EXPECT_THAT(forgotten_, testing::ElementsAre(std::pair(worker_, ended)));
+  ASSERT_TRUE(core_->Cancel(running).ok());
+  Commit();
+  EXPECT_EQ(forgotten_.back(), std::pair(worker_, running));
+}
+
+TEST_F(CoreTest, ARepeatedResultDoesNotCountTowardTheCap) {
+  Restart();
+  const JobId job = Submit(1000);
+  const v1::Result result = RunNext();
+  Deliver(result);
+  options_.max_record_bytes = result.records().size();
+  ASSERT_GT(options_.max_record_bytes, 0);
+  Restart();
+  Deliver(result);
+  EXPECT_EQ(core_->GetJob(job)->state(), v1::JOB_STATE_RUNNING);
+}
+
 TEST_F(CoreTest, OptionsFromALaterReleaseAreRefused) {
   Restart();
   v1::SubmitJobRequest request;

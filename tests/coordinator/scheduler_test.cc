@@ -130,6 +130,30 @@ TEST_F(SchedulerTest, AUnitThatMakesNoProgressIsAlsoGivenToAnIdleWorker) {
   EXPECT_EQ(Advance(Action::Kind::kCancel).at(0).worker, 1);
 }
 
+TEST_F(SchedulerTest, ASlowItemIsNotLostWhenTheRestOfItsUnitIsDoneElsewhere) {
+  constexpr uint64_t kSlowItem = 50;
+  AddJob(1, 100);
+  const Unit stuck = {0, 1, 1, {0, 100}};
+  Join(1, {stuck});
+  Join(2);
+  std::map<UnitId, uint64_t> twin_done;
+  for (; now_ < 1.9 * kLease; now_ += 0.1) {
+    scheduler_.Heartbeat(1, {{stuck.id, kSlowItem}}, now_);
+    scheduler_.Heartbeat(2, twin_done, now_);
+    for (const Action& action : scheduler_.Advance(now_)) {
+      ASSERT_FALSE(action.kind == Action::Kind::kCancel && action.worker == 1);
+      if (action.kind != Action::Kind::kAssign) continue;
+      if (action.unit.items.Contains(kSlowItem)) {
+        twin_done[action.unit.id] = kSlowItem - action.unit.items.begin;
+      } else {
+        Report(action.worker, action.unit, action.unit.items.end);
+      }
+    }
+  }
+  EXPECT_EQ(twin_done.size(), 1);
+  EXPECT_EQ(Report(1, stuck, kSlowItem + 1).complete_at, 100);
+}
+
 TEST_F(SchedulerTest, AnItemThatKillsWorkersIsNarrowedDownAndNamed) {
   constexpr uint64_t kPoison = 123456;
   AddJob(1, 1000000);
