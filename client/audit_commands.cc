@@ -60,7 +60,7 @@ struct AuditFlags {
     options.seed = seed ? *seed : std::random_device()();
     if (!shard.empty()) {
       if (repair) return BadInput("--repair cannot be combined with --shard");
-      DRAGNET_ASSIGN_OR_RETURN(const v1::Shard part, ParseShard(shard));
+      DRAGNET_ASSIGN_OR_RETURN(const v1::Shard part, ParseShard(shard, UINT32_MAX));
       options.part = part.index();
       options.parts = part.count();
     }

@@ -8,20 +8,19 @@
 #include "common/cpu_count.h"
 #include "common/line_reader.h"
 #include "common/protocol.h"
-#include "common/shard_deal.h"
 #include "common/status.h"
 #include "common/words.h"
 
 namespace dragnet {
 
-absl::StatusOr<v1::Shard> ParseShard(const std::string& text) {
+absl::StatusOr<v1::Shard> ParseShard(const std::string& text, uint32_t most_parts) {
   const size_t slash = text.find('/');
   uint32_t index = 0;
   uint32_t count = 0;
   if (slash == std::string::npos || !absl::SimpleAtoi(text.substr(0, slash), &index) ||
-      !absl::SimpleAtoi(text.substr(slash + 1), &count) || index >= count || count > kMaxShards) {
+      !absl::SimpleAtoi(text.substr(slash + 1), &count) || index >= count || count > most_parts) {
     return BadInput("--shard needs I/N, with I from 0 to N - 1 and N at most {}, not '{}'",
-                    WithCommas(kMaxShards), Printable(text));
+                    WithCommas(most_parts), Printable(text));
   }
   v1::Shard shard;
   shard.set_index(index);

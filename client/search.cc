@@ -72,7 +72,7 @@ class SearchRun : private BlockWriter {
   bool sharded() const { return !flags_.shard.empty(); }
 
   absl::Status ChooseShard() {
-    DRAGNET_ASSIGN_OR_RETURN(*submission_.mutable_shard(), ParseShard(flags_.shard));
+    DRAGNET_ASSIGN_OR_RETURN(*submission_.mutable_shard(), ParseShard(flags_.shard, kMaxShards));
     if (flags_.endpoint.any() || flags_.detach) {
       return BadInput(
           "--shard runs with no coordinator: leave out --coordinator, --access and --detach");
