@@ -275,7 +275,7 @@ void AddAuditCommand(BuiltinCommand& root, const Problems& problems) {
   BuiltinCommand& audit =
       root.Subcommand("audit", "Check the answers in a state directory or shard files",
                       "  dragnet audit state --sample 0.1 --report audit.json\n"
-                      "  dragnet audit shard-*.dragnet --sample 1");
+                      "  dragnet audit *.shard --sample 1");
   audit.Texts("PATH", flags->paths, "A state directory, or shard files");
   audit.Require("PATH");
   audit.Integer("--job", flags->id, 1, INT64_MAX, "Only this job of a state directory");
