@@ -57,7 +57,8 @@ class ServicesTest : public testing::Test {
     const auto reader = stub->WatchJob(&context, request);
     google::protobuf::UInt64Value sum;
     for (v1::JobStatus status; reader->Read(&status); meanwhile()) status.answer().UnpackTo(&sum);
-    EXPECT_TRUE(reader->Finish().ok());
+    const grpc::Status ended = reader->Finish();
+    EXPECT_TRUE(ended.ok()) << ended.error_message();
     return sum.value();
   }
 

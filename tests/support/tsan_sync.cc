@@ -13,8 +13,23 @@ extern "C" {
 void __tsan_acquire(const void* address);
 void __tsan_release(const void* address);
 
-// Without this, what the libraries copy and free through libc counts, but not how they order it.
-const char* __tsan_default_options() { return "ignore_noninstrumented_modules=1 halt_on_error=1"; }
+const char* __tsan_default_options() { return "halt_on_error=1"; }
+
+// These order their own calls of memcpy and free by atomics, which the sanitizer cannot see.
+const char* __tsan_default_suppressions() {
+  return R"(
+race:libabsl_
+called_from_lib:libcares.so
+called_from_lib:libcrypto.so
+called_from_lib:libgomp.so
+called_from_lib:libgpr.so
+called_from_lib:libgrpc.so
+called_from_lib:libgrpc++.so
+called_from_lib:libprotobuf.so
+called_from_lib:libssl.so
+called_from_lib:libupb.so
+)";
+}
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
