@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import pty
+import re
 import signal
 import struct
 import subprocess
@@ -18,6 +19,11 @@ DRAGNET = str(Path(os.environ.get("DRAGNET", ROOT / "build/release/dragnet")).re
 
 def command(*args):
     return [DRAGNET, *map(str, args)]
+
+
+def sanitized():
+    """Whether the program was built with AddressSanitizer or ThreadSanitizer."""
+    return re.search(rb"__[at]san_init", Path(DRAGNET).read_bytes()) is not None
 
 
 def dragnet(*args, status=0, timeout=120, **options):

@@ -10,7 +10,7 @@ import xml.etree.ElementTree as ElementTree
 from pathlib import Path
 
 import pytest
-from harness import ROOT, answer, command, dragnet, on_terminal, sha256, simd_levels
+from harness import ROOT, answer, command, dragnet, on_terminal, sanitized, sha256, simd_levels
 
 EIGHT = "ee290f75f0b88bab9888aa6680ada330d9dc6f8bb0bf4c3073a12ab698c4d42d"
 METHODS = ["auto", "brute", "greedy", "branch", "lines"]
@@ -107,7 +107,7 @@ def test_placements_beyond_memory_are_spilled_and_none_is_cut():
         found = json.load(process.stdout)
         peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
     assert found["solutions"] > 4_000_000
-    assert peak_kib < 200 * 1024
+    assert peak_kib < 200 * 1024 or sanitized()  # which keeps freed memory, to see it misused
     assert subprocess.check_output(["wc", "-l", "out"]).split()[0] == b"%d" % found["solutions"]
     keys = [f"-k{field},{field}n" for field in range(1, 8)]
     subprocess.run(["sort", "--check", "--unique", *keys, "out"], check=True, env={"LC_ALL": "C"})
@@ -173,6 +173,9 @@ def test_estimate_says_what_it_covers():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 build")
 @pytest.mark.parametrize("method", ["brute", "branch", "lines"])
 def test_the_same_binary_runs_on_a_cpu_with_only_sse2(method):
+    if sanitized():
+        pytest.skip("QEMU runs out of memory on a sanitizer's shadow")
+
     def emulated(*args):
         emulator = ["qemu-x86_64", "-cpu", "qemu64,-sse3"]
         return subprocess.run(emulator + command(*args), capture_output=True, text=True)

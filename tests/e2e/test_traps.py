@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 import resource
 import signal
 import socket
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import grpc
 import pytest
-from harness import DRAGNET, ROOT, answer, json_lines, wait_for
+from harness import ROOT, answer, json_lines, sanitized, wait_for
 from rpc import NO_PROXY, protocol, tampering_relay
 
 api = protocol()
@@ -44,7 +43,7 @@ def test_a_worker_that_has_waited_long_is_not_slow_to_join(stopped_cluster):
 
 def test_a_clock_change_neither_stalls_work_nor_expires_leases(stopped_cluster):
     libraries = glob.glob("/usr/lib/*/faketime/libfaketimeMT.so.1")
-    if not libraries or re.search(b"lib[at]san", Path(DRAGNET).read_bytes()):
+    if not libraries or sanitized():
         pytest.skip("libfaketime is absent, or would clash with a sanitizer")
     cluster, clock = stopped_cluster, Path("clock").absolute()
     clock.write_text("+0")
