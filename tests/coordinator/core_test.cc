@@ -89,29 +89,29 @@ TEST_F(CoreTest, AFailingItemFailsItsJobByNameAndNoOther) {
   EXPECT_EQ(core_->GetJob(failing)->error(), "the numbers, item 70, on worker tester: it broke");
 }
 
-TEST_F(CoreTest, OneSickWorkerDoesNotFailAJobThatAnotherCanRun) {
-  Restart();
-  const JobId job = Submit(100);
-  v1::Result failure = EmptyResult(hand_.at(0).lease());
-  failure.set_error("std::bad_alloc");
-  Connect();
-  core_->Deliver(worker_ - 1, failure);
-  Commit();
-  EXPECT_EQ(RunToEnd(job), 4950);
-}
+class SickWorkerTest : public CoreTest {
+ protected:
+  // A job that has failed on one worker, while a second is connected.
+  void SetUp() override {
+    Restart();
+    job_ = Submit(100);
+    v1::Result failure = EmptyResult(hand_.at(0).lease());
+    failure.set_error("std::bad_alloc");
+    Connect();
+    core_->Deliver(worker_ - 1, failure);
+    Commit();
+  }
 
-TEST_F(CoreTest, ASickWorkerTriesAgainOnceItIsTheOnlyOne) {
-  Restart();
-  const JobId job = Submit(100);
-  v1::Result failure = EmptyResult(hand_.at(0).lease());
-  failure.set_error("std::bad_alloc");
-  Connect();
-  core_->Deliver(worker_ - 1, failure);
-  Commit();
+  JobId job_ = 0;
+};
+
+TEST_F(SickWorkerTest, DoesNotFailAJobThatAnotherCanRun) { EXPECT_EQ(RunToEnd(job_), 4950); }
+
+TEST_F(SickWorkerTest, TriesAgainOnceItIsTheOnlyOne) {
   hand_.clear();
   core_->Disconnect(worker_--, /*crashed=*/false);
   Commit();
-  EXPECT_EQ(RunToEnd(job), 4950);
+  EXPECT_EQ(RunToEnd(job_), 4950);
 }
 
 TEST_F(CoreTest, AWorkerThatWasCutOffIsToldToForgetJobsWhenTheyAreOver) {
