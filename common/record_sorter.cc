@@ -9,6 +9,7 @@
 #include <iterator>
 #include <optional>
 #include <queue>
+#include <utility>
 
 #include "common/status.h"
 
@@ -89,7 +90,7 @@ absl::Status RecordSorter::Add(std::string_view record) {
 absl::Status RecordSorter::Finish(RecordVisitor visit) {
   if (runs_.empty()) return batch_.Drain(visit);
   DRAGNET_RETURN_IF_ERROR(Spill());
-  return Merge(std::move(runs_), visit);
+  return Merge(std::exchange(runs_, {}), visit);
 }
 
 absl::Status RecordSorter::Spill() {
@@ -102,7 +103,7 @@ absl::Status RecordSorter::Spill() {
                            std::make_move_iterator(runs_.end()));
     runs_.erase(runs_.end() - kFanIn, runs_.end());
     DRAGNET_RETURN_IF_ERROR(
-        WriteRun(merges, [&](RecordVisitor write) { return Merge(std::move(group), write); }));
+        WriteRun(merges, [&](RecordVisitor write) { return Merge(group, write); }));
   }
   return absl::OkStatus();
 }
@@ -124,7 +125,7 @@ absl::Status RecordSorter::WriteRun(int merges, RecordSource source) {
   return absl::OkStatus();
 }
 
-absl::Status RecordSorter::Merge(std::vector<Run> runs, RecordVisitor visit) const {
+absl::Status RecordSorter::Merge(const std::vector<Run>& runs, RecordVisitor visit) const {
   const auto later = [](const RunReader* a, const RunReader* b) {
     return a->record() > b->record();
   };

@@ -34,7 +34,7 @@ class RecordSorter {
 
   absl::Status Spill();
   absl::Status WriteRun(int merges, RecordSource source);
-  absl::Status Merge(std::vector<Run> runs, RecordVisitor visit) const;
+  absl::Status Merge(const std::vector<Run>& runs, RecordVisitor visit) const;
   absl::Status SpillError() const;
 
   std::filesystem::path directory_;
