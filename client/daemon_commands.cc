@@ -1,6 +1,7 @@
 #include "client/daemon_commands.h"
 
 #include <absl/synchronization/notification.h>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -103,6 +104,14 @@ void FollowKeys(Keys& keys, const absl::Notification& stop,
   }
 }
 
+// Results are allocated on one thread and freed on another. With an arena for each thread, glibc
+// keeps every arena's peak, and memory creeps up with the size of a job.
+void ShareOneHeap() {
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 absl::Status RunCoordinator(const Problems& problems, const CoordinatorFlags& flags) {
   DRAGNET_ASSIGN_OR_RETURN(const CoordinatorOptions options, OptionsOf(flags));
   DRAGNET_ASSIGN_OR_RETURN(const Address listen, Address::Parse(flags.listen));
@@ -117,6 +126,7 @@ absl::Status RunCoordinator(const Problems& problems, const CoordinatorFlags& fl
   DRAGNET_ASSIGN_OR_RETURN(const auto own, flags.identity.OwnCertificate());
   LogAsDaemon();
   RaiseFileLimit();
+  ShareOneHeap();
 
   absl::Notification stop;
   const SignalScope scope([&] { stop.Notify(); });

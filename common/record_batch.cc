@@ -12,6 +12,7 @@
 namespace dragnet {
 namespace {
 
+constexpr size_t kSmallBatchBytes = size_t{256} << 10;
 constexpr int kDigitBits = 8;
 constexpr size_t kDigits = size_t{1} << kDigitBits;
 // Fewer entries than this are quicker to compare than to deal out.
@@ -34,6 +35,12 @@ uint64_t KeyAt(std::string_view record, size_t depth) {
 }  // namespace
 
 void RecordBatch::Add(std::string_view record) {
+  // Room that is never written to costs no memory, while growing by steps would copy, and leave the
+  // allocator with the old copies.
+  if (memory() > kSmallBatchBytes && bytes_.capacity() < expected_memory_) {
+    bytes_.reserve(expected_memory_);
+    entries_.reserve(expected_memory_ / sizeof(Entry) + 1);
+  }
   entries_.push_back({KeyAt(record, 0), static_cast<uint32_t>(bytes_.size()),
                       static_cast<uint32_t>(record.size())});
   bytes_ += record;

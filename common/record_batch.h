@@ -15,6 +15,9 @@ namespace dragnet {
 // Records in memory, under 4 GiB of them, which a radix sort puts in order.
 class RecordBatch {
  public:
+  // `memory` is how much it is expected to hold at most.
+  explicit RecordBatch(size_t memory) : expected_memory_(memory) {}
+
   void Add(std::string_view record);
   size_t memory() const { return bytes_.size() + entries_.size() * sizeof(Entry); }
 
@@ -35,6 +38,7 @@ class RecordBatch {
   void Sort(std::span<Entry> entries, size_t depth);
   void SortByDigit(std::span<Entry> entries, size_t depth, int shift);
 
+  size_t expected_memory_;
   std::string bytes_;
   std::vector<Entry> entries_;
 };

@@ -20,7 +20,7 @@ class RecordSorter {
   static constexpr size_t kDefaultMemory = size_t{32} << 20;
 
   explicit RecordSorter(std::filesystem::path spill_directory, size_t memory = kDefaultMemory)
-      : directory_(std::move(spill_directory)), memory_(memory) {}
+      : directory_(std::move(spill_directory)), memory_(memory), batch_(memory) {}
 
   absl::Status Add(std::string_view record);
   // Visits the records, with item 0. Call it once, after the last Add.
