@@ -19,6 +19,8 @@ from measure import DEFAULT_DRAGNET, report, run_json
 
 ENDLESS = ["queens", 16, "--queens", 8, "--method", "brute", "--count-only"]
 
+Cost = tuple[int, float, float]  # a size, its seconds and its megabytes
+
 DASK_RATE = """
 import time
 from distributed import Client, LocalCluster, wait
@@ -135,18 +137,21 @@ def many_workers(options: Any) -> list[bool]:
     ]
 
 
-def compare(what: str, costs: list[tuple[int, float, float]]) -> list[bool]:
-    """Each cost is a size, its seconds and its megabytes."""
-    (few, brief, small), (many, long, large) = costs
-    growth = long / brief / (many / few) * 10
-    sizes = f"{few:,} to {many:,} {what}"
+def compare(what: str, measure: Callable[[], list[Cost]]) -> list[bool]:
+    """Medians of three rounds, each of which costs a small size and a large one."""
+    rounds = [measure() for _ in range(3)]
+    growths = [long / brief / (many / few) * 10 for (few, brief, _), (many, long, _) in rounds]
+    growth = statistics.median(growths)
+    small, large = (statistics.median(costs[size][2] for costs in rounds) for size in (0, 1))
+    sizes = f"{rounds[0][0][0]:,} to {rounds[0][1][0]:,} {what}"
+    figure = f"{growth:.1f}x ({min(growths):.1f} to {max(growths):.1f})"
     return [
-        report(f"{sizes}: time for ten times", f"{growth:.1f}x", "10x", growth <= 10),
+        report(f"{sizes}: time for ten times", figure, "10x", growth <= 10),
         report("  memory", f"{small:.0f} to {large:.0f} MB", "no more (5%)", large <= small * 1.05),
     ]
 
 
-def more_units(options: Any) -> list[bool]:
+def costs_of_units(options: Any) -> list[Cost]:
     with coordinator(options) as one:
         one.start_test_workers(2, 64)
         started = time.monotonic()
@@ -155,28 +160,30 @@ def more_units(options: Any) -> list[bool]:
         for units in (50_000, 500_000):
             wait_for(lambda: one.units() >= units)
             costs.append((one.units(), time.monotonic() - started, one.peak_megabytes()))
-    return compare("units", costs)
+    return costs
 
 
-def more_results(options: Any) -> list[bool]:
+def costs_of_results(options: Any) -> list[Cost]:
     costs = []
-    for board, queens in (("6x7", 6), ("6x7", 7)):
+    # The same number of queens, so that the results are of one length.
+    for board in ("5x6", "6x7"):
         with coordinator(options) as one:
             one.spawn(options.dragnet, "worker", "--access", one.state / "worker.access")
+            wait_for(lambda: one.run("workers", "list", "--json"))
             started = time.monotonic()
-            search = ["queens", board, "--queens", queens, "--method", "brute"]
+            search = ["queens", board, "--queens", 7, "--method", "brute"]
             found = one.run(*search, "--output", os.devnull, "--json")
             seconds = time.monotonic() - started
             costs.append((json.loads(found)["solutions"], seconds, one.peak_megabytes()))
-    return compare("results", costs)
+    return costs
 
 
 def main() -> int:
-    parts = {
+    parts: dict[str, Callable[[Any], list[bool]]] = {
         "throughput": throughput,
         "workers": many_workers,
-        "units": more_units,
-        "results": more_results,
+        "units": lambda options: compare("units", lambda: costs_of_units(options)),
+        "results": lambda options: compare("results", lambda: costs_of_results(options)),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dragnet", type=Path, default=DEFAULT_DRAGNET)
