@@ -3,11 +3,11 @@
 // time in this run.
 #include <benchmark/benchmark.h>
 
-#include <ctime>
 #include <string>
 #include <utility>
 
 #include "bench/mnk_baseline.h"
+#include "common/util/clock.h"
 #include "problems/mnk/engine/open_lines.h"
 #include "problems/mnk/prover/prover.h"
 
@@ -16,15 +16,13 @@ namespace {
 
 double baseline_seconds = 0;
 
-double ProcessorSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
 void RunBaseline(benchmark::State& state) {
   const auto game = Game::Parse("7,6,5").value();
   for ([[maybe_unused]] const auto iteration : state) {
     Baseline baseline(*game);
-    const double start = ProcessorSeconds();
+    const double start = ThreadSeconds();
     const int value = baseline.Solve();
-    baseline_seconds = ProcessorSeconds() - start;
+    baseline_seconds = ThreadSeconds() - start;
     state.SetLabel(std::string(ValueName(static_cast<Value>(value))));
     state.counters["nodes"] = baseline.nodes();
   }
@@ -33,7 +31,7 @@ void RunBaseline(benchmark::State& state) {
 // The time includes setting up the table.
 void RunProver(benchmark::State& state, const char* name, const ProverOptions& options) {
   const Position start(Game::Parse(name).value());
-  const double before = ProcessorSeconds();
+  const double before = ThreadSeconds();
   for ([[maybe_unused]] const auto iteration : state) {
     const Finding finding = Prover::Create(start.game(), options)
                                 .value()
@@ -45,7 +43,7 @@ void RunProver(benchmark::State& state, const char* name, const ProverOptions& o
   }
   if (baseline_seconds > 0) {
     state.counters["times_baseline"] =
-        (ProcessorSeconds() - before) / state.iterations() / baseline_seconds;
+        (ThreadSeconds() - before) / state.iterations() / baseline_seconds;
   }
 }
 
