@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <ctime>
 #include <functional>
 #include <iostream>
 #include <set>
 
+#include "common/util/clock.h"
 #include "problems/sudoku/hunt/climber.h"
 #include "problems/sudoku/search/expander.h"
 #include "problems/sudoku/search/search_items.h"
@@ -21,22 +21,20 @@ namespace {
 // Gives minlex forms.
 using Move = std::function<std::vector<Grid>(const Grid&)>;
 
-double CoreSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
-
 void Measure(std::string_view name, const std::vector<Grid>& puzzles, double seconds,
              const Move& move) {
   size_t tried = 0;
   std::set<Grid> level;
   std::set<Grid> higher;
-  const double start = CoreSeconds();
-  while (tried < puzzles.size() && CoreSeconds() - start < seconds) {
+  const double start = ThreadSeconds();
+  while (tried < puzzles.size() && ThreadSeconds() - start < seconds) {
     const Grid& puzzle = puzzles[tried++];
     for (const Grid& form : move(puzzle)) {
       if (CountClues(form) > CountClues(puzzle)) higher.insert(form);
       if (CountClues(form) == CountClues(puzzle) && form != puzzle) level.insert(form);
     }
   }
-  const double spent = CoreSeconds() - start;
+  const double spent = ThreadSeconds() - start;
   fmt::print("{:<32}{:>9}{:>10.2f}{:>10.0f}{:>10.1f}\n", name, tried, 1000 * spent / tried,
              level.size() / spent, higher.size() / spent);
 }
@@ -56,6 +54,7 @@ void MeasureAll(const std::vector<Grid>& puzzles, double seconds) {
     return [&, moves](const Grid& puzzle) {
       std::vector<Neighbour> found;
       if (!search.Search(puzzle, PlainSolutions(puzzle, 1).at(0), moves, never, found)) found = {};
+      std::erase_if(found, [](const Neighbour& neighbour) { return neighbour.solutions > 1; });
       std::vector<Grid> forms(found.size());
       for (size_t i = 0; i < found.size(); ++i) forms[i] = minlexer.Minlex(found[i].puzzle);
       return forms;
@@ -68,7 +67,7 @@ void MeasureAll(const std::vector<Grid>& puzzles, double seconds) {
   Measure("{-2+2} and {-2+3}", puzzles, seconds, general(2, {2, 3}));
   Measure("twins, no limit on doubts", puzzles, seconds, by_twins({}));
   Measure("twins, as a hunt does", puzzles, seconds,
-          by_twins(TwinMovesFor(CountClues(puzzles[0]))));
+          by_twins(TwinMovesFor(CountClues(puzzles[0]), /*loose=*/false)));
 }
 
 }  // namespace

@@ -1,11 +1,12 @@
 # The algorithms, which know nothing of jobs.
 dragnet_library(dragnet_sudoku_search
   SOURCES grid/batch_canon.cc grid/canon.cc grid/grid.cc grid/picture.cc hunt/climber.cc
-          hunt/hunt_strategy.cc hunt/pool.cc hunt/pool_log.cc search/elimination.cc
-          search/expander.cc search/hitting_sets.cc search/neighbours.cc search/plain_neighbours.cc
-          search/search_items.cc search/subpuzzles.cc search/witnesses.cc solver/batch.cc
-          solver/first_solutions.cc solver/generator.cc solver/parts.cc solver/plain_solver.cc
-          solver/solver.cc twins/region.cc twins/twin_search.cc twins/twins.cc
+          hunt/crowding.cc hunt/hunt_strategy.cc hunt/pool.cc hunt/pool_log.cc
+          search/elimination.cc search/expander.cc search/hitting_sets.cc search/neighbours.cc
+          search/plain_neighbours.cc search/search_items.cc search/subpuzzles.cc search/witnesses.cc
+          solver/batch.cc solver/first_solutions.cc solver/generator.cc solver/parts.cc
+          solver/plain_solver.cc solver/solver.cc twins/family.cc twins/region.cc
+          twins/twin_search.cc twins/twins.cc
   SIMD_SOURCES grid/vector_canon.cc solver/lane_solver.cc twins/region_join.cc
   LINK dragnet_common)
 

@@ -264,6 +264,28 @@ def test_a_hunt_that_the_release_left_half_done_goes_on_as_a_climb():
     assert answer("audit", "state")["passed"]
 
 
+def test_a_hunt_with_the_second_format_of_pool_goes_on():
+    with tarfile.open(ROOT / "tests/fixtures/hunt-2.tar.xz") as archive:
+        archive.extractall()
+    saved = Path("finds/39-clues.txt").read_text().split()
+    result = answer("sudoku", "hunt", "--clues", 39, "--state", "state", "--time", 0.5)
+    assert result["puzzles"][:2] == saved and len(set(result["puzzles"])) == result["count"]
+    expanded = {level["clues"]: level["expanded"] for level in result["pool"]}
+    assert expanded[37] >= 110 and expanded[38] >= 6
+    assert answer("audit", "state")["passed"]
+
+
+def test_the_example_39s_are_distinct_and_minimal():
+    assert verdicts(examples(39)) == {("39", "minimal")}
+    assert sudoku("canon", EXAMPLES / "39-clues.txt", "--simd", "plain") == examples(39)
+    assert len(set(examples(39))) == len(examples(39))
+
+
+def test_the_published_list_lacks_the_example_39s(shared):
+    published = set(sudoku("canon", shared / "data/39-clue-2650.txt"))
+    assert len(published) == 2650 and not published & set(examples(39))
+
+
 def test_hunt_finds_a_39_and_keeps_to_its_time():
     seeds = EXAMPLES / "38-clues.txt"
     assert verdicts(sudoku("hunt", seeds, "--clues", 39, "--count", 1)) == {("39", "minimal")}

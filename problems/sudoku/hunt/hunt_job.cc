@@ -20,6 +20,7 @@
 #include "problems/sudoku/job/puzzle_blocks.h"
 #include "problems/sudoku/search/expander.h"
 #include "problems/sudoku/solver/batch.h"
+#include "problems/sudoku/solver/plain_solver.h"
 
 namespace dragnet::sudoku {
 namespace {
@@ -38,8 +39,9 @@ class HuntRunner final : public ItemRunner {
             ? UnpackGrid(puzzles_.substr(item * kPackedSize, kPackedSize))
             : std::nullopt;
     if (!puzzle) return Failure("the pass has no puzzle {}", item);
-    const Expansion expansion = ExpansionFor(CountClues(*puzzle), target_);
-    const bool climbed = expansion.by_twins && Climb(*puzzle, sink);
+    const std::vector<Grid> solutions = climber_ ? PlainSolutions(*puzzle, 2) : std::vector<Grid>();
+    const Expansion expansion = ExpansionFor(CountClues(*puzzle), solutions.size() > 1, target_);
+    const bool climbed = climber_ && expansion.by_twins && Climb(*puzzle, solutions, sink);
     const auto neighbours =
         ExpandForHunt(*expander_, *puzzle, climbed ? expansion.after_twins : expansion.moves,
                       target_, sink.stop());
@@ -50,15 +52,14 @@ class HuntRunner final : public ItemRunner {
   }
 
  private:
-  bool Climb(const Grid& puzzle, ItemSink& sink) {
-    if (!climber_) return false;
-    const auto footholds =
-        climber_->Expand(puzzle, target_, TwinMovesFor(CountClues(puzzle)), sink.stop());
-    if (!footholds) return false;
-    for (const Foothold& foothold : *footholds) {
+  bool Climb(const Grid& puzzle, std::span<const Grid> solutions, ItemSink& sink) {
+    const auto entries = climber_->Expand(puzzle, solutions, target_, sink.stop());
+    if (!entries) return false;
+    for (const PoolEntry& entry : *entries) {
       std::string record;
-      AppendPacked(foothold.puzzle, record);
-      record += static_cast<char>(foothold.promise);
+      AppendPacked(entry.puzzle, record);
+      record += static_cast<char>(entry.promise);
+      if (entry.loose) record += kLooseMark;
       sink.AddRecord(record);
     }
     return true;
@@ -91,7 +92,11 @@ class HuntJob final : public SudokuJob {
 
   absl::Status Check(std::string_view /*pass_input*/, uint64_t /*item*/, std::string_view record,
                      BlockReader& /*blocks*/) const override {
-    return CheckMinimalRecord(HuntRecord(record).packed, /*in_minlex_form=*/true).status();
+    const HuntRecord parts(record);
+    if (!parts.loose) return CheckMinimalRecord(parts.packed, /*in_minlex_form=*/true).status();
+    const std::optional<Grid> puzzle = UnpackGrid(parts.packed);
+    if (puzzle && PlainIsLoose(*puzzle, TwinSearch::kMostSolutions)) return absl::OkStatus();
+    return Failure("the record is not a puzzle with a few solutions and no redundant clue");
   }
 
   // The planner fails the hunt if its plain code refutes a new puzzle of a record class. Old ones
@@ -100,9 +105,10 @@ class HuntJob final : public SudokuJob {
                            std::string_view packed_records) const override {
     std::vector<Grid> rare;
     DRAGNET_RETURN_IF_ERROR(ForEachRecord(packed_records, [&](uint64_t item, auto record) {
-      const std::optional<Grid> puzzle = UnpackGrid(HuntRecord(record).packed);
+      const HuntRecord parts(record);
+      const std::optional<Grid> puzzle = UnpackGrid(parts.packed);
       if (!puzzle) return Failure("a record of item {} is not a packed puzzle", item);
-      if (IsRecordClass(CountClues(*puzzle))) rare.push_back(*puzzle);
+      if (!parts.loose && IsRecordClass(CountClues(*puzzle))) rare.push_back(*puzzle);
       return absl::OkStatus();
     }));
     if (rare.empty()) return absl::OkStatus();

@@ -10,6 +10,7 @@
 #include "common/util/words.h"
 #include "problems/sudoku/grid/canon.h"
 #include "problems/sudoku/hunt/climber.h"
+#include "problems/sudoku/hunt/crowding.h"
 #include "problems/sudoku/hunt/hunt_records.h"
 #include "problems/sudoku/hunt/hunt_strategy.h"
 #include "problems/sudoku/hunt/pool.h"
@@ -50,7 +51,8 @@ class HuntPlanner final : public Planner {
     }
     for (const auto& leased : state_.leased()) {
       DRAGNET_ASSIGN_OR_RETURN(const Grid puzzle, PuzzleIn(leased.puzzle()));
-      Lease(leased.pass(), leased.item(), {puzzle, static_cast<uint8_t>(leased.promise())});
+      Lease(leased.pass(), leased.item(),
+            {puzzle, static_cast<uint8_t>(leased.promise()), leased.loose()});
     }
     for (const v1::SudokuLevel& level : state_.so_far().levels()) levels_[level.clues()] = level;
     return Begin(host);
@@ -68,6 +70,7 @@ class HuntPlanner final : public Planner {
       leased.set_item(place.second);
       AppendPacked(entry.puzzle, *leased.mutable_puzzle());
       leased.set_promise(entry.promise);
+      leased.set_loose(entry.loose);
     }
     UpdateAnswer();
     return state_.SerializeAsString();
@@ -82,8 +85,8 @@ class HuntPlanner final : public Planner {
         ForEachRecord(packed_records, [&](uint64_t item, std::string_view bytes) {
           const HuntRecord record(bytes);
           DRAGNET_ASSIGN_OR_RETURN(const Grid puzzle, PuzzleIn(record.packed));
-          if (record.promise == kAlreadyExpanded) return DiscoverExpanded(host, puzzle);
-          if (record.promise) return Discover(host, {puzzle, *record.promise});
+          if (record.promise)
+            return DiscoverByClimbing(host, {puzzle, *record.promise, record.loose});
           neighbours[item].push_back(puzzle);
           return absl::OkStatus();
         }));
@@ -92,8 +95,9 @@ class HuntPlanner final : public Planner {
       if (parent.empty())
         return Failure("the hunt has no record of item {} of pass {}", item, pass);
       const int clues = CountClues(parent.mapped().puzzle);
-      leased_seconds_ -= ExpansionFor(clues, target_).seconds;
-      CountExpanded(host, parent.mapped().puzzle);
+      leased_seconds_ -= SecondsFor(parent.mapped());
+      crowding_.CountExpanded(parent.mapped().puzzle);
+      if (!parent.mapped().loose) CountExpanded(host, parent.mapped().puzzle);
       std::vector<Grid>& fresh = neighbours[item];
       std::erase_if(fresh, [&](const Grid& puzzle) { return pool_->Knows(puzzle); });
       const uint8_t promise = PromiseOfNeighbours(clues, fresh, target_);
@@ -148,9 +152,13 @@ class HuntPlanner final : public Planner {
     return options_.count() > 0 && state_.so_far().count() >= options_.count();
   }
 
+  double SecondsFor(const PoolEntry& entry) const {
+    return ExpansionFor(CountClues(entry.puzzle), entry.loose, target_).seconds;
+  }
+
   uint64_t LeasedWith(int clues) const {
     return std::count_if(leased_.begin(), leased_.end(), [&](const auto& leased) {
-      return CountClues(leased.second.puzzle) == clues;
+      return !leased.second.loose && CountClues(leased.second.puzzle) == clues;
     });
   }
 
@@ -161,7 +169,9 @@ class HuntPlanner final : public Planner {
     for (const auto& [clues, level] : levels_) {
       puzzles[clues] = level.expanded() + pool_->waiting(clues);
     }
-    for (const auto& [place, entry] : leased_) ++puzzles[CountClues(entry.puzzle)];
+    for (const auto& [place, entry] : leased_) {
+      if (!entry.loose) ++puzzles[CountClues(entry.puzzle)];
+    }
     return census;
   }
 
@@ -240,13 +250,20 @@ class HuntPlanner final : public Planner {
 
   absl::Status Discover(PlannerHost& host, const PoolEntry& entry) {
     DRAGNET_ASSIGN_OR_RETURN(const bool is_new, pool_->Add(entry));
-    return is_new ? SaveIfWorthy(host, entry.puzzle) : absl::OkStatus();
+    return is_new && !entry.loose ? SaveIfWorthy(host, entry.puzzle) : absl::OkStatus();
+  }
+
+  absl::Status DiscoverByClimbing(PlannerHost& host, PoolEntry entry) {
+    if (entry.promise == kAlreadyExpanded && !entry.loose)
+      return DiscoverExpanded(host, entry.puzzle);
+    entry.promise = std::max(1, entry.promise - crowding_.PromiseLost(entry.puzzle));
+    return Discover(host, entry);
   }
 
   absl::Status DiscoverExpanded(PlannerHost& host, const Grid& puzzle) {
     DRAGNET_ASSIGN_OR_RETURN(const bool is_new, pool_->Remember(puzzle));
     if (!is_new) {
-      const uint64_t fingerprint = Fingerprint(BytesOf(Pack(puzzle)));
+      const uint64_t fingerprint = Fingerprint(puzzle);
       searched_twins_[fingerprint % kSearchedTwinsRemembered] = fingerprint;
       return absl::OkStatus();
     }
@@ -255,7 +272,7 @@ class HuntPlanner final : public Planner {
   }
 
   bool WasSearchedAsTwin(const Grid& puzzle) const {
-    const uint64_t fingerprint = Fingerprint(BytesOf(Pack(puzzle)));
+    const uint64_t fingerprint = Fingerprint(puzzle);
     return searched_twins_[fingerprint % kSearchedTwinsRemembered] == fingerprint;
   }
 
@@ -325,7 +342,7 @@ class HuntPlanner final : public Planner {
       }
       entries.push_back(*entry);
       AppendPacked(entry->puzzle, pass.input);
-      seconds += ExpansionFor(CountClues(entry->puzzle), target_).seconds;
+      seconds += SecondsFor(*entry);
     }
     if (entries.empty()) return false;
     if (Climbs(target_)) pass.input += kAsksForPromises;
@@ -338,7 +355,7 @@ class HuntPlanner final : public Planner {
 
   void Lease(PassId pass, uint64_t item, const PoolEntry& entry) {
     leased_[{pass, item}] = entry;
-    leased_seconds_ += ExpansionFor(CountClues(entry.puzzle), target_).seconds;
+    leased_seconds_ += SecondsFor(entry);
   }
 
   absl::Status AddRandomPuzzles(PlannerHost& host) {
@@ -383,6 +400,7 @@ class HuntPlanner final : public Planner {
   // Fingerprints of some that may be waiting though they were searched. To lose one costs only
   // time.
   std::vector<uint64_t> searched_twins_ = std::vector<uint64_t>(kSearchedTwinsRemembered);
+  Crowding crowding_;
   std::map<int, v1::SudokuLevel> levels_;  // by clues
   uint64_t dropped_before_ = 0;
   double elapsed_ = 0;

@@ -19,7 +19,7 @@ constexpr size_t kMostNeighboursKept = 400;
 constexpr int kWorthOfAStepNearer = 10;
 // In a climb, one more clue makes up for this much less promise. Far more would spend the time on
 // dead ends near the top, and far less on easy puzzles that never rise.
-constexpr int kPromisePerClue = 4 * kPromisePerStrain;
+constexpr int kPromisePerClue = 9 * kPromisePerStrain / 2;
 
 }  // namespace
 
@@ -28,17 +28,23 @@ int Remoteness(int clues, int target) {
   return 2 * std::abs(clues - target) + static_cast<int>(commoner);
 }
 
-int Precedence(int clues, int promise, int target) {
+bool StandsForItsFamily(int clues, bool loose, int target) {
+  return loose || (Climbs(target) && clues >= TwinSearch::kFewestClues && clues < target &&
+                   !IsRecordClass(clues));
+}
+
+int Precedence(int clues, bool loose, int promise, int target) {
   const int lack = kHighestPromise - promise;
-  // Puzzles above this are few enough for every one to be expanded.
+  // Minimal puzzles above this are few enough for every one to be expanded.
   const int top = std::min(target, 38) - 1;
-  if (Climbs(target) && clues >= TwinSearch::kFewestClues && clues <= top) {
-    return (Remoteness(top, target) << 8) + (top - clues) * kPromisePerClue + lack;
+  if (Climbs(target) && clues >= TwinSearch::kFewestClues && (clues <= top || loose)) {
+    return std::max(0, (Remoteness(top, target) << 8) + (top - clues) * kPromisePerClue) + lack;
   }
   return (Remoteness(clues, target) << 8) + lack;
 }
 
-Expansion ExpansionFor(int clues, int target) {
+Expansion ExpansionFor(int clues, bool loose, int target) {
+  if (loose) return {.moves = {{1, {1, 2}}}, .seconds = 0.002, .by_twins = true};
   // At the extremes there are too few puzzles to walk by single steps, and each is worth a wider
   // look. That also yields the commoner puzzles around it, through which the walk goes on.
   if (clues <= 17 && target <= 18) return {{{2, {1, 2}}, {1, {2, 2}}}, 1.2};
@@ -71,8 +77,7 @@ std::optional<std::vector<Grid>> ExpandForHunt(Expander& expander, const Grid& p
   std::vector<std::tuple<int, uint64_t, Grid>> ranked;
   for (const Grid& form : expander.TakeForms()) {
     if (form == puzzle) continue;
-    ranked.emplace_back(Remoteness(CountClues(form), target), Fingerprint(BytesOf(Pack(form))),
-                        form);
+    ranked.emplace_back(Remoteness(CountClues(form), target), Fingerprint(form), form);
   }
   std::sort(ranked.begin(), ranked.end());
   std::vector<Grid> kept;

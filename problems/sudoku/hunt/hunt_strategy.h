@@ -25,13 +25,17 @@ constexpr bool IsRecordBeyond(int clues, int target) {
 // A hunt for this many clues or more climbs: see climber.h.
 constexpr bool Climbs(int target) { return target >= 35; }
 
+// Whether a hunt keeps only the first puzzle that it reaches of this one's family of twins. One
+// search serves them all, and none is wanted for its own sake.
+bool StandsForItsFamily(int clues, bool loose, int target);
+
 inline constexpr int kHighestPromise = 255;
 // In a climb, each unit of a puzzle's strain takes this much from its promise.
-inline constexpr int kPromisePerStrain = 12;
+inline constexpr int kPromisePerStrain = 6;
 
-// Waiting puzzles are expanded in rising order of this. For one number of clues, it differs for
-// each promise.
-int Precedence(int clues, int promise, int target);
+// Waiting puzzles are expanded in rising order of this. Among puzzles that are otherwise alike, it
+// differs for each promise.
+int Precedence(int clues, bool loose, int promise, int target);
 
 struct HuntMove {
   int remove;
@@ -46,7 +50,7 @@ struct Expansion {
   std::vector<HuntMove> after_twins;
 };
 
-Expansion ExpansionFor(int clues, int target);
+Expansion ExpansionFor(int clues, bool loose, int target);
 
 // The neighbours that a hunt keeps of a minimal puzzle, nearest the target first. Null if stopped.
 std::optional<std::vector<Grid>> ExpandForHunt(Expander& expander, const Grid& puzzle,

@@ -1,8 +1,11 @@
-// The pool's log holds three kinds of record:
+// The pool's log holds four kinds of record:
 //
-//   'W', clues, promise, a packed puzzle   it waits
-//   'T', clues, promise                    the newest such puzzle was taken
+//   'W', sort, promise, a packed puzzle    it waits
+//   'K', the same, a family's fingerprint  it waits, and stands for its twins
+//   'T', sort, promise                     the newest such puzzle was taken
 //   'F', a fingerprint (8 bytes)           its puzzle must never wait again
+//
+// A sort is the number of clues, plus kLoose for a loose puzzle.
 
 #include "problems/sudoku/hunt/pool.h"
 
@@ -15,16 +18,20 @@
 #include "common/util/status.h"
 #include "problems/sudoku/grid/random.h"
 #include "problems/sudoku/hunt/hunt_strategy.h"
+#include "problems/sudoku/twins/family.h"
 
 namespace dragnet::sudoku {
 namespace {
 
 constexpr char kWaits = 'W';
+constexpr char kWaitsForKin = 'K';
 constexpr char kTaken = 'T';
 constexpr char kFingerprint = 'F';
 constexpr size_t kTakenBytes = 3;
 constexpr size_t kWaitsBytes = kTakenBytes + kPackedSize;
 constexpr size_t kFingerprintBytes = 9;
+constexpr size_t kWaitsForKinBytes = kWaitsBytes + 8;
+constexpr uint8_t kLoose = 128;
 
 // An offset, and a slot of a hash table that may be less than half full while its old copy lives.
 constexpr uint64_t kMemoryPerPuzzle = 40;
@@ -40,10 +47,37 @@ uint64_t LittleEndian(std::string_view bytes) {
   return number;
 }
 
+uint64_t PackedFingerprint(std::string_view packed) {
+  uint64_t hash = static_cast<uint8_t>(packed.back());
+  for (size_t i = 0; i + 8 <= kPackedSize; i += 8)
+    hash = Scramble(Scramble(hash) + LittleEndian(packed.substr(i)));
+  return hash;
+}
+
+void AppendLittleEndian(uint64_t number, std::string& bytes) {
+  for (int i = 0; i < 8; ++i) bytes += static_cast<char>(number >> 8 * i);
+}
+
 std::string FingerprintRecord(uint64_t fingerprint) {
   std::string record(1, kFingerprint);
-  for (int i = 0; i < 8; ++i) record += static_cast<char>(fingerprint >> 8 * i);
+  AppendLittleEndian(fingerprint, record);
   return record;
+}
+
+// Zero if there is no such kind.
+size_t LogRecordBytes(char kind) {
+  switch (kind) {
+    case kWaits:
+      return kWaitsBytes;
+    case kWaitsForKin:
+      return kWaitsForKinBytes;
+    case kTaken:
+      return kTakenBytes;
+    case kFingerprint:
+      return kFingerprintBytes;
+    default:
+      return 0;
+  }
 }
 
 struct LogRecord {
@@ -51,11 +85,12 @@ struct LogRecord {
   uint64_t offset;
 
   char kind() const { return bytes[0]; }
-  int clues() const { return static_cast<uint8_t>(bytes[1]); }
+  uint8_t sort() const { return bytes[1]; }
+  bool loose() const { return sort() >= kLoose; }
   int promise() const { return static_cast<uint8_t>(bytes[2]); }
   uint64_t fingerprint() const {
-    return kind() == kWaits ? Fingerprint(bytes.substr(kTakenBytes))
-                            : LittleEndian(bytes.substr(1));
+    return kind() == kWaits ? PackedFingerprint(bytes.substr(kTakenBytes))
+                            : LittleEndian(bytes.substr(bytes.size() - 8));
   }
 };
 
@@ -63,13 +98,10 @@ template <typename Visit>
 absl::Status ForEachLogRecord(PoolLog& log, Visit visit) {
   return log.Scan([&](std::string_view frame, uint64_t offset) {
     while (!frame.empty()) {
-      const char kind = frame.front();
-      const size_t size = kind == kWaits   ? kWaitsBytes
-                          : kind == kTaken ? kTakenBytes
-                                           : kFingerprintBytes;
+      const size_t size = LogRecordBytes(frame.front());
       const LogRecord record = {frame.substr(0, size), offset};
-      if (size > frame.size() ||
-          (size == kFingerprintBytes ? kind != kFingerprint : record.clues() > kCells)) {
+      if (size == 0 || size > frame.size() ||
+          (record.kind() != kFingerprint && record.sort() % kLoose > kCells)) {
         return log.Damage(offset);
       }
       DRAGNET_RETURN_IF_ERROR(visit(record));
@@ -82,12 +114,7 @@ absl::Status ForEachLogRecord(PoolLog& log, Visit visit) {
 
 }  // namespace
 
-uint64_t Fingerprint(std::string_view packed) {
-  uint64_t hash = static_cast<uint8_t>(packed.back());
-  for (size_t i = 0; i + 8 <= kPackedSize; i += 8)
-    hash = Scramble(Scramble(hash) + LittleEndian(packed.substr(i)));
-  return hash;
-}
+uint64_t Fingerprint(const Grid& puzzle) { return PackedFingerprint(BytesOf(Pack(puzzle))); }
 
 Pool::Pool(std::filesystem::path directory, int target_clues, PoolLimits limits)
     : directory_(std::move(directory)),
@@ -108,19 +135,23 @@ absl::StatusOr<std::unique_ptr<Pool>> Pool::Open(const std::filesystem::path& di
   return pool;
 }
 
+// The first release knew every puzzle by its own fingerprint, so that is always looked for.
 bool Pool::Knows(const Grid& puzzle) const {
-  return fingerprints_.contains(Fingerprint(BytesOf(Pack(puzzle))));
+  const std::optional<uint64_t> family = FamilyOf({puzzle});
+  return fingerprints_.contains(Fingerprint(puzzle)) || (family && fingerprints_.contains(*family));
 }
 
 absl::StatusOr<bool> Pool::Add(const PoolEntry& entry) {
-  const PackedGrid packed = Pack(entry.puzzle);
-  if (!fingerprints_.insert(Fingerprint(BytesOf(packed))).second) return false;
-  DRAGNET_RETURN_IF_ERROR(Shelve(entry, BytesOf(packed)));
+  const uint64_t own = Fingerprint(entry.puzzle);
+  const std::optional<uint64_t> family = FamilyOf(entry);
+  if (fingerprints_.contains(own) || !fingerprints_.insert(family.value_or(own)).second)
+    return false;
+  DRAGNET_RETURN_IF_ERROR(Shelve(entry, family));
   return true;
 }
 
 absl::StatusOr<bool> Pool::Remember(const Grid& puzzle) {
-  const uint64_t fingerprint = Fingerprint(BytesOf(Pack(puzzle)));
+  const uint64_t fingerprint = Fingerprint(puzzle);
   if (!fingerprints_.insert(fingerprint).second) return false;
   DRAGNET_RETURN_IF_ERROR(log_->Append(FingerprintRecord(fingerprint)).status());
   DRAGNET_RETURN_IF_ERROR(EnforceLimits());
@@ -128,7 +159,10 @@ absl::StatusOr<bool> Pool::Remember(const Grid& puzzle) {
 }
 
 absl::Status Pool::PutBack(const PoolEntry& entry) {
-  return Shelve(entry, BytesOf(Pack(entry.puzzle)));
+  const std::optional<uint64_t> family = FamilyOf(entry);
+  // It is there already, unless the first release added the puzzle.
+  if (family) fingerprints_.insert(*family);
+  return Shelve(entry, family);
 }
 
 absl::StatusOr<std::optional<PoolEntry>> Pool::Take() {
@@ -138,13 +172,17 @@ absl::StatusOr<std::optional<PoolEntry>> Pool::Take() {
   std::string record(kWaitsBytes, '\0');
   DRAGNET_RETURN_IF_ERROR(log_->Read(offset, record));
   const std::optional<Grid> puzzle = UnpackGrid(std::string_view{record}.substr(kTakenBytes));
+  if (record.front() == kWaitsForKin) {
+    record.resize(kWaitsForKinBytes);
+    DRAGNET_RETURN_IF_ERROR(log_->Read(offset, record));
+  }
   if (!puzzle || !fingerprints_.contains(LogRecord{record}.fingerprint()))
     return log_->Damage(offset);
   record.front() = kTaken;
   DRAGNET_RETURN_IF_ERROR(log_->Append({record.data(), kTakenBytes}).status());
   Pop(shelf);
   DRAGNET_RETURN_IF_ERROR(EnforceLimits());
-  return PoolEntry{*puzzle, static_cast<uint8_t>(record[2])};
+  return PoolEntry{*puzzle, static_cast<uint8_t>(record[2]), LogRecord{record}.loose()};
 }
 
 absl::StatusOr<PoolMark> Pool::Sync() {
@@ -155,27 +193,34 @@ absl::StatusOr<PoolMark> Pool::Sync() {
   return PoolMark{generation_, log_->size()};
 }
 
-Pool::Shelf Pool::ShelfOf(int clues, int promise) const {
-  return Precedence(clues, promise, target_clues_) << 8 | clues;
+Pool::Shelf Pool::ShelfOf(uint8_t sort, int promise) const {
+  return Precedence(sort % kLoose, sort >= kLoose, promise, target_clues_) << 8 | sort;
+}
+
+std::optional<uint64_t> Pool::FamilyOf(const PoolEntry& entry) const {
+  if (!StandsForItsFamily(CountClues(entry.puzzle), entry.loose, target_clues_))
+    return std::nullopt;
+  return FamilyFingerprint(entry.puzzle);
 }
 
 std::filesystem::path Pool::PathOf(uint64_t generation) const {
   return directory_ / fmt::format("pool-{}", generation);
 }
 
-absl::Status Pool::Shelve(const PoolEntry& entry, std::string_view packed) {
-  const int clues = CountClues(entry.puzzle);
-  std::array<char, kWaitsBytes> record = {kWaits, static_cast<char>(clues),
-                                          static_cast<char>(entry.promise)};
-  packed.copy(&record[kTakenBytes], kPackedSize);
-  DRAGNET_ASSIGN_OR_RETURN(const uint64_t offset, log_->Append({record.data(), record.size()}));
-  Push(ShelfOf(clues, entry.promise), offset);
+absl::Status Pool::Shelve(const PoolEntry& entry, std::optional<uint64_t> family) {
+  const uint8_t sort = CountClues(entry.puzzle) + (entry.loose ? kLoose : 0);
+  std::string record = {family ? kWaitsForKin : kWaits, static_cast<char>(sort),
+                        static_cast<char>(entry.promise)};
+  AppendPacked(entry.puzzle, record);
+  if (family) AppendLittleEndian(*family, record);
+  DRAGNET_ASSIGN_OR_RETURN(const uint64_t offset, log_->Append(record));
+  Push(ShelfOf(sort, entry.promise), offset);
   return EnforceLimits();
 }
 
 void Pool::Push(Shelf shelf, uint64_t offset) {
   shelves_[shelf].push_back(offset);
-  ++waiting_[CluesOf(shelf)];
+  ++waiting_[SortOf(shelf)];
 }
 
 bool Pool::Pop(Shelf shelf) {
@@ -183,7 +228,7 @@ bool Pool::Pop(Shelf shelf) {
   if (found == shelves_.end()) return false;
   found->second.pop_back();
   if (found->second.empty()) shelves_.erase(found);
-  --waiting_[CluesOf(shelf)];
+  --waiting_[SortOf(shelf)];
   return true;
 }
 
@@ -200,10 +245,11 @@ absl::Status Pool::Replay() {
   };
   absl::Status status = ForEachLogRecord(*log_, [&](const LogRecord& record) {
     if (record.kind() == kTaken) {
-      const bool waited = Pop(ShelfOf(record.clues(), record.promise()));
+      const bool waited = Pop(ShelfOf(record.sort(), record.promise()));
       return waited ? absl::OkStatus() : log_->Damage(record.offset);
     }
-    if (record.kind() == kWaits) Push(ShelfOf(record.clues(), record.promise()), record.offset);
+    if (record.kind() != kFingerprint)
+      Push(ShelfOf(record.sort(), record.promise()), record.offset);
     fingerprints_.prefetch(pending.emplace_back(record.fingerprint()));
     if (pending.size() == 32) insert_pending();
     return absl::OkStatus();
@@ -219,10 +265,10 @@ absl::Status Pool::EnforceLimits() {
   const uint64_t all_waiting = std::accumulate(waiting_.begin(), waiting_.end(), uint64_t{0});
   const double remembered = fingerprints_.size() - all_waiting + waiting_[target_clues_];
   const double room_in_memory = kShareKept * most_fingerprints_ - remembered;
-  const double room_on_disk =
-      (kShareKept * longest_log_ - remembered * kFingerprintBytes) / kWaitsBytes;
+  const size_t each = Climbs(target_clues_) ? kWaitsForKinBytes : kWaitsBytes;
+  const double room_on_disk = (kShareKept * longest_log_ - remembered * kFingerprintBytes) / each;
   full_ = room_in_memory < kLeastShareToWorkIn * most_fingerprints_ ||
-          room_on_disk < kLeastShareToWorkIn * longest_log_ / kWaitsBytes;
+          room_on_disk < kLeastShareToWorkIn * longest_log_ / each;
   if (full_) return absl::OkStatus();
   return Rewrite(std::min(room_in_memory + waiting_[target_clues_], room_on_disk));
 }
@@ -240,13 +286,13 @@ absl::Status Pool::Rewrite(uint64_t most_waiting) {
   DRAGNET_RETURN_IF_ERROR(ForEachLogRecord(*log_, [&](const LogRecord& record) {
     if (record.kind() == kTaken) return absl::OkStatus();
     if (record.kind() == kFingerprint) return fresh->Append(record.bytes).status();
-    const Shelf shelf = ShelfOf(record.clues(), record.promise());
+    const Shelf shelf = ShelfOf(record.sort(), record.promise());
     std::deque<uint64_t>& offsets = shelves_[shelf];
     if (!offsets.empty() && offsets.front() == record.offset) {
       offsets.pop_front();
       if (to_drop[shelf] == 0) return fresh->Append(record.bytes).status();
       --to_drop[shelf];
-      if (record.clues() != target_clues_) return absl::OkStatus();
+      if (record.sort() != target_clues_) return absl::OkStatus();
     }
     return fresh->Append(FingerprintRecord(record.fingerprint())).status();
   }));

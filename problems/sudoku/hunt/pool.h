@@ -15,18 +15,14 @@
 #include <string_view>
 
 #include "problems/sudoku/grid/grid.h"
+#include "problems/sudoku/hunt/pool_entry.h"
 #include "problems/sudoku/hunt/pool_log.h"
 
 namespace dragnet::sudoku {
 
 // A puzzle that matches another's fingerprint is passed over, which at 64 bits and 10^9 puzzles
 // happens to one in 10^10.
-uint64_t Fingerprint(std::string_view packed);
-
-struct PoolEntry {
-  Grid puzzle;  // in minlex form
-  uint8_t promise = 0;
-};
+uint64_t Fingerprint(const Grid& puzzle);
 
 struct PoolLimits {
   uint64_t memory_bytes = 0;
@@ -48,12 +44,12 @@ class Pool {
                                                     int target_clues, PoolLimits limits,
                                                     PoolMark mark);
 
-  // Whether the puzzle is waiting or was ever taken. A dropped puzzle is forgotten, unless it has
-  // the target's number of clues.
+  // Whether the minimal puzzle is waiting or was ever taken, or a twin that stands for it. A
+  // dropped puzzle is forgotten, unless it has the target's number of clues.
   bool Knows(const Grid& puzzle) const;
   // False, with nothing added, if the pool knows the puzzle.
   absl::StatusOr<bool> Add(const PoolEntry& entry);
-  // The same for a puzzle that needs no expanding, and so does not wait.
+  // The same for a minimal puzzle that needs no expanding, and so does not wait.
   absl::StatusOr<bool> Remember(const Grid& puzzle);
   // Null if none is waiting.
   absl::StatusOr<std::optional<PoolEntry>> Take();
@@ -63,6 +59,7 @@ class Pool {
   // Either this mark or the one before can be opened, until the next call.
   absl::StatusOr<PoolMark> Sync();
 
+  // Loose puzzles aside.
   uint64_t waiting(int clues) const { return waiting_[clues]; }
   // Since Open.
   uint64_t dropped() const { return dropped_; }
@@ -70,16 +67,18 @@ class Pool {
   bool full() const { return full_; }
 
  private:
-  // The precedence, then a byte for the clues: lower comes out sooner.
+  // The precedence, then the byte for the clues and looseness: lower comes out sooner.
   using Shelf = uint32_t;
 
   Pool(std::filesystem::path directory, int target_clues, PoolLimits limits);
 
-  Shelf ShelfOf(int clues, int promise) const;
-  static int CluesOf(Shelf shelf) { return shelf & 0xff; }
+  Shelf ShelfOf(uint8_t sort, int promise) const;
+  static uint8_t SortOf(Shelf shelf) { return shelf & 0xff; }
+  // Null unless the puzzle stands for its family.
+  std::optional<uint64_t> FamilyOf(const PoolEntry& entry) const;
   std::filesystem::path PathOf(uint64_t generation) const;
 
-  absl::Status Shelve(const PoolEntry& entry, std::string_view packed);
+  absl::Status Shelve(const PoolEntry& entry, std::optional<uint64_t> family);
   void Push(Shelf shelf, uint64_t offset);
   bool Pop(Shelf shelf);
   absl::Status Replay();
@@ -99,7 +98,7 @@ class Pool {
 
   absl::flat_hash_set<uint64_t> fingerprints_;
   std::map<Shelf, std::deque<uint64_t>> shelves_;  // offsets of records, ascending; none is empty
-  std::array<uint64_t, kCells + 1> waiting_{};
+  std::array<uint64_t, 256> waiting_{};            // by sort
   uint64_t dropped_ = 0;
   bool full_ = false;
 };

@@ -12,7 +12,9 @@
 namespace dragnet::sudoku {
 namespace {
 
-constexpr std::string_view kPoolHeader("DRAGPOOL\1\0\0\0", 12);
+constexpr std::string_view kPoolHeader("DRAGPOOL\2\0\0\0", 12);
+// It has no record that stands for a family, and is otherwise the same.
+constexpr std::string_view kFirstPoolHeader("DRAGPOOL\1\0\0\0", 12);
 constexpr size_t kLengthBytes = 4;
 constexpr size_t kChecksumBytes = 8;
 constexpr size_t kFrameHeaderBytes = kLengthBytes + kChecksumBytes;
@@ -45,7 +47,11 @@ absl::StatusOr<std::unique_ptr<PoolLog>> PoolLog::Open(const std::filesystem::pa
     log->written_ = log->synced_ = valid_bytes;
     std::string header(kPoolHeader.size(), '\0');
     DRAGNET_RETURN_IF_ERROR(log->Read(0, header));
-    if (header != kPoolHeader) {
+    if (header == kFirstPoolHeader) {
+      // One byte changes, so a crash leaves one version or the other.
+      const ssize_t put = pwrite(log->descriptor_, kPoolHeader.data(), kPoolHeader.size(), 0);
+      if (put != std::ssize(kPoolHeader)) return log->SystemError("write");
+    } else if (header != kPoolHeader) {
       return Error(absl::StatusCode::kDataLoss, "{} is not a pool, or is from a later release",
                    path.string());
     }

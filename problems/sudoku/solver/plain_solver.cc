@@ -147,4 +147,16 @@ bool PlainIsMinimal(const Grid& puzzle, Symmetry symmetry) {
   return true;
 }
 
+bool PlainIsLoose(const Grid& puzzle, uint64_t most_solutions) {
+  const size_t solutions = PlainSolutions(puzzle, most_solutions + 1).size();
+  if (solutions < 2 || solutions > most_solutions) return false;
+  for (int cell = 0; cell < kCells; ++cell) {
+    if (puzzle[cell] == 0) continue;
+    Grid without = puzzle;
+    without[cell] = 0;
+    if (PlainSolutions(without, solutions + 1).size() == solutions) return false;
+  }
+  return true;
+}
+
 }  // namespace dragnet::sudoku

@@ -28,4 +28,7 @@ std::optional<std::vector<Grid>> PlainSolutionsWithin(const Grid& puzzle, uint64
 // symmetry, its clues must have it, and each goes together with its partner.
 bool PlainIsMinimal(const Grid& puzzle, Symmetry symmetry = Symmetry::kNone);
 
+// Whether the puzzle has from two to `most_solutions` solutions, and more without any of its clues.
+bool PlainIsLoose(const Grid& puzzle, uint64_t most_solutions);
+
 }  // namespace dragnet::sudoku

@@ -9,6 +9,22 @@ namespace {
 // A clue that keeps this many of its witnesses adds too little strain to look for others.
 constexpr size_t kEnoughWitnesses = 5;
 
+// The placements that are in some of these fillings, and not in all.
+Filling InSome(std::span<const Filling> solutions, std::span<const Filling> witnesses) {
+  Filling in_any{};
+  Filling in_all = solutions.front();
+  for (const std::span<const Filling> fillings : {solutions, witnesses}) {
+    for (const Filling& filling : fillings) {
+      for (int digit = 0; digit < 9; ++digit) {
+        in_any[digit] |= filling[digit];
+        in_all[digit] &= filling[digit];
+      }
+    }
+  }
+  for (int digit = 0; digit < 9; ++digit) in_any[digit] &= ~in_all[digit];
+  return in_any;
+}
+
 }  // namespace
 
 bool TwinSearch::Candidate::SurvivesRedundant(const Member& member) {
@@ -23,9 +39,10 @@ bool TwinSearch::Search(const Grid& puzzle, const Grid& solution, const TwinMove
   moves_ = moves;
   overflowed_ = false;
   FindWitnessed();
+  Add(found);
   for (const Member& member : twins_.members()) {
     if (overflowed_ || stop.raised()) return false;
-    if (member.witnesses.size() > kMostWitnesses) break;
+    if (twins_.solutions().size() + member.witnesses.size() > kMostSolutions) break;
     if (!member.witnesses.empty()) Replace(member, found);
   }
   return !overflowed_;
@@ -40,6 +57,29 @@ void TwinSearch::FindWitnessed() {
   }
 }
 
+// No clue goes, so the others can only keep witnesses that they had.
+void TwinSearch::Add(std::vector<Neighbour>& found) {
+  const std::span<const Filling> solutions = twins_.solutions();
+  ForEachBit(InSome(solutions, {}), [&](uint8_t digit, uint8_t bit) {
+    const auto serves = [&](const Filling& filling) { return Spot{digit, bit}.IsIn(filling); };
+    uint64_t twins = twins_.searched();
+    for (const Member& member : twins_.members()) {
+      if (serves(member.witnessed)) continue;
+      twins &= ~member.twins;
+      if (twins == 0) return;
+    }
+    Neighbour neighbour = {.solutions = static_cast<int>(std::ranges::count_if(solutions, serves))};
+    if (neighbour.solutions > moves_.most_solutions) return;
+    neighbour.Add(twins_.empty_cells().CellOf(bit), digit, solutions.size() - neighbour.solutions);
+    for (const Member& member : twins_.members()) {
+      if ((member.twins & twins & -twins) == 0) continue;
+      neighbour.Add(member.clue.cell, member.clue.digit,
+                    std::ranges::count_if(member.witnesses, serves));
+    }
+    found.push_back(neighbour);
+  });
+}
+
 void TwinSearch::Replace(const Member& removed, std::vector<Neighbour>& found) {
   removed_ = &removed;
   const uint64_t twins = removed.twins;
@@ -50,50 +90,41 @@ void TwinSearch::Replace(const Member& removed, std::vector<Neighbour>& found) {
     companions_ |= static_cast<Members>(together) << i;
   }
 
-  const Filling& own = twins_.empty_cells().own();
-  Filling placements = own;
-  Filling in_all = own;
-  for (const Filling& solution : removed.witnesses) {
-    for (int digit = 0; digit < 9; ++digit) {
-      placements[digit] |= solution[digit];
-      in_all[digit] &= solution[digit];
-    }
-  }
-  for (int digit = 0; digit < 9; ++digit) placements[digit] &= ~in_all[digit];
-
+  const int all_solutions = twins_.solutions().size() + removed.witnesses.size();
   struct Half {
     Spot placement;
     uint64_t solutions;  // a bit for each that has it
+    int count;
   };
   std::array<Half, 9 * (Region::kMostCells + 1)> halves;
-  size_t count = 0;
-  const auto consider = [&](Candidate candidate) {
+  size_t half_count = 0;
+  const auto consider = [&](Candidate candidate, bool may_drop) {
+    if (may_drop && candidate.solutions == 1) candidate.nearly = twins;
     if (Survives(candidate)) found.push_back(Complete(candidate));
   };
-  ForEachBit(placements, [&](uint8_t digit, uint8_t bit) {
+  ForEachBit(InSome(twins_.solutions(), removed.witnesses), [&](uint8_t digit, uint8_t bit) {
     if (std::popcount(companions_ & ~witnessed_[digit][bit]) > moves_.most_doubts) return;
     const Spot placement = {digit, bit};
-    auto solutions = static_cast<uint64_t>(placement.IsIn(own));
-    for (const Filling& solution : removed.witnesses) {
-      solutions = 2 * solutions + static_cast<uint64_t>(placement.IsIn(solution));
+    uint64_t solutions = 0;
+    for (const std::span<const Filling> fillings : {twins_.solutions(), removed.witnesses}) {
+      for (const Filling& filling : fillings) {
+        solutions = 2 * solutions + static_cast<uint64_t>(placement.IsIn(filling));
+      }
     }
-    if ((solutions & (solutions - 1)) == 0) {
-      consider({{placement, placement},
-                {removed.witnesses.size()},
-                twins,
-                moves_.step_down ? twins : 0});
-      return;
+    const int count = std::popcount(solutions);
+    if (count <= moves_.most_solutions) {
+      consider({{placement, placement}, {all_solutions - count}, count, twins}, moves_.step_down);
     }
-    for (const Half& other : std::span(halves).first(count)) {
-      const uint64_t both = solutions & other.solutions;
-      if (both == 0 || (both & (both - 1)) != 0) continue;
+    if (count == 1) return;
+    for (const Half& other : std::span(halves).first(half_count)) {
+      const int both = std::popcount(solutions & other.solutions);
+      if (both == 0 || both > moves_.most_solutions || both == count || both == other.count)
+        continue;
       // The witnesses of each are the solutions that only the other allows.
-      consider({{placement, other.placement},
-                {std::popcount(other.solutions) - size_t{1}, std::popcount(solutions) - size_t{1}},
-                twins,
-                moves_.drop_after_two ? twins : 0});
+      consider({{placement, other.placement}, {other.count - both, count - both}, both, twins},
+               moves_.drop_after_two);
     }
-    halves[count++] = {placement, solutions};
+    halves[half_count++] = {placement, solutions, count};
   });
 }
 
@@ -140,22 +171,18 @@ bool TwinSearch::Survives(Candidate& candidate) {
 Neighbour TwinSearch::Complete(const Candidate& candidate) {
   const uint64_t twins = candidate.minimal != 0 ? candidate.minimal : candidate.nearly;
   const auto serves = [&](const Filling& witness) { return candidate.IsIn(witness); };
-  Neighbour neighbour;
-  const auto add = [&](int cell, int digit, size_t witnesses) {
-    if (witnesses == 0) return;  // a clue to drop, or the second of a single addition
-    neighbour.puzzle[cell] = digit + 1;
-    neighbour.strain += StrainOf(witnesses);
-  };
+  Neighbour neighbour = {.solutions = candidate.solutions};
   for (const Member& other : twins_.members()) {
     if (&other == removed_ || (other.twins & twins & -twins) == 0) continue;
     size_t witnesses =
         candidate.IsIn(other.witnessed) ? std::ranges::count_if(other.witnesses, serves) : 0;
     if (witnesses < kEnoughWitnesses) witnesses += CountJointWitnesses(candidate, other);
-    add(other.clue.cell, other.clue.digit, witnesses);
+    neighbour.Add(other.clue.cell, other.clue.digit, witnesses);
   }
   for (int i = 0; i < 2; ++i) {
     const auto [digit, bit] = candidate.added[i];
-    add(bit == Region::kMostCells ? removed_->clue.cell : twins_.empty_cells().CellOf(bit), digit,
+    neighbour.Add(
+        bit == Region::kMostCells ? removed_->clue.cell : twins_.empty_cells().CellOf(bit), digit,
         candidate.witnesses[i]);
   }
   return neighbour;

@@ -1,7 +1,7 @@
-// {-1+1} and {-1+2} from all of a dense puzzle's twins at once.
+// {-1+1} and {-1+2} from all of a dense puzzle's twins at once, and {+1} if it is loose.
 //
 // Without one clue, the solutions are the puzzle's own and that clue's witnesses, so bit sets tell
-// which one or two placements leave just one. Another clue then stays needed if those placements
+// which one or two placements leave few enough. Another clue then stays needed if those placements
 // are in one of its own witnesses. If not, it is in doubt, and only a grid that breaks both clues
 // can save it. Listing those grids is most of the cost.
 #pragma once
@@ -25,6 +25,8 @@ struct TwinMoves {
   bool drop_after_two = false;
   // After one addition or none, it gives some of {-2+1}.
   bool step_down = false;
+  // Above 1, loose puzzles are results too. They never come from dropping a clue.
+  int most_solutions = 1;
 };
 
 // Not thread safe.
@@ -33,13 +35,13 @@ class TwinSearch {
   // With fewer clues the lists are too long to pay, and with more the twins are.
   static constexpr int kFewestClues = 31;
   static constexpr int kMostClues = 45;
-  // A clue with more witnesses is never removed.
-  static constexpr size_t kMostWitnesses = 63;
+  // A clue is never removed if that leaves more.
+  static constexpr size_t kMostSolutions = 64;
 
   explicit TwinSearch(SimdLevel level) : twins_(level) {}
 
-  // Appends the minimal twins of a puzzle whose only solution is given, and the minimal puzzles
-  // that `moves` make of them. Where one move suits several twins, it gives only the least
+  // Appends the minimal twins of a puzzle, one of whose solutions is given, and the puzzles that
+  // `moves` make of its twins. Where one move suits several twins, it gives only the least
   // strained: the other results are twins of that one. False if stopped, or if a list was too long
   // to make, and what it has appended is then to be thrown away.
   [[nodiscard]] bool Search(const Grid& puzzle, const Grid& solution, const TwinMoves& moves,
@@ -50,14 +52,15 @@ class TwinSearch {
   // A bit for each of the 64 members that have fewest witnesses.
   using Members = uint64_t;
 
-  // What takes the removed clue's place, and leaves one solution.
+  // What takes the removed clue's place.
   struct Candidate {
     std::array<Spot, 2> added;  // the same twice, if there is only one
-    std::array<size_t, 2> witnesses;
+    std::array<int, 2> witnesses;
+    int solutions;
     // The twins in which no clue has proved redundant so far, and those in which at most one has.
     // The second is empty if no clue may be dropped.
     uint64_t minimal;
-    uint64_t nearly;
+    uint64_t nearly = 0;
 
     bool IsIn(const Filling& filling) const {
       return added[0].IsIn(filling) && added[1].IsIn(filling);
@@ -68,6 +71,7 @@ class TwinSearch {
   };
 
   void FindWitnessed();
+  void Add(std::vector<Neighbour>& found);
   void Replace(const Member& removed, std::vector<Neighbour>& found);
   bool Survives(Candidate& candidate);
   Neighbour Complete(const Candidate& candidate);

@@ -11,7 +11,11 @@ bool Twins::Study(const Grid& puzzle, const Grid& solution, bool step_down,
   empty_cells_.Reset(solution, puzzle);
   clue_cells_.Reset(solution, rest);
   fillings_.clear();
-  if (!clue_cells_.List({}, {}, fillings_) || !ListWitnesses()) return false;
+  solutions_.clear();
+  if (!clue_cells_.List({}, {}, fillings_) || !empty_cells_.List({}, {}, solutions_) ||
+      !ListWitnesses()) {
+    return false;
+  }
 
   twins_.clear();
   for (const Filling& digits : fillings_) {
@@ -25,18 +29,18 @@ bool Twins::Study(const Grid& puzzle, const Grid& solution, bool step_down,
   }
   std::sort(twins_.begin(), twins_.end());
 
+  searched_ = 0;
   for (int rank = 0; const Twin& twin : twins_) {
     const uint64_t twin_bit = rank < kMostSearched ? uint64_t{1} << rank++ : 0;
+    searched_ |= twin_bit;
     Neighbour neighbour;
     if (twin_bit != 0 && twin.redundant == 0) neighbour.kind = Neighbour::Kind::kSearchedTwin;
     ForEachBit(twin.digits, [&](int digit, int bit) {
       Member& member = MemberAt(digit, bit);
       member.twins |= twin_bit;
-      if (member.witnesses.empty()) return;
-      neighbour.puzzle[member.clue.cell] = digit + 1;
-      neighbour.strain += StrainOf(member.witnesses.size());
+      neighbour.Add(member.clue.cell, digit, member.witnesses.size());
     });
-    if (twin.redundant == 0 || step_down) found.push_back(neighbour);
+    if (solutions_.size() == 1 && (twin.redundant == 0 || step_down)) found.push_back(neighbour);
   }
   std::erase_if(members_, [](const Member& member) { return member.twins == 0; });
   std::ranges::sort(members_, {}, [](const Member& member) {

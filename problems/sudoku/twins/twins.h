@@ -2,8 +2,8 @@
 // as it is. The idea is from Dobrichev's gridchecker.
 //
 // Each row, column and box has the same set of clues in every twin. So all have the same pencil
-// marks and one solution, and a clue has the same witnesses in each twin that has it. Each clue is
-// therefore studied once, for the whole family.
+// marks and as many solutions, and a clue has the same witnesses in each twin that has it. Each
+// clue is therefore studied once, for the whole family.
 #pragma once
 
 #include <algorithm>
@@ -23,13 +23,21 @@ constexpr int StrainOf(size_t witnesses) {
   return witnesses == 0 ? 2 * kWholeStrain : static_cast<int>(kWholeStrain / witnesses);
 }
 
-// A minimal puzzle with one solution.
+// A puzzle with no redundant clue. It is minimal if it has one solution, and otherwise loose.
 struct Neighbour {
   enum class Kind : uint8_t { kSearchedTwin, kOther };
 
   Grid puzzle{};
   int strain = 0;  // exact for a twin, and otherwise somewhat too high
+  int solutions = 1;
   Kind kind = Kind::kOther;
+
+  // A clue with no witness is left out.
+  void Add(int cell, int digit, size_t witnesses) {
+    if (witnesses == 0) return;
+    puzzle[cell] = digit + 1;
+    strain += StrainOf(witnesses);
+  }
 };
 
 // Calls visit(digit, bit) for each.
@@ -60,13 +68,17 @@ class Twins {
   explicit Twins(SimdLevel level) : empty_cells_(level), clue_cells_(level) {}
 
   // Appends every minimal twin to `found`, the puzzle itself included. With `step_down`, a twin
-  // that has one redundant clue is appended without it. Neither the clues nor the empty cells may
-  // exceed Region::kMostCells. False if a list was too long to make.
+  // that has one redundant clue is appended without it. A loose puzzle gives no twins. Neither the
+  // clues nor the empty cells may exceed Region::kMostCells. False if a list was too long to make.
   [[nodiscard]] bool Study(const Grid& puzzle, const Grid& solution, bool step_down,
                            std::vector<Neighbour>& found);
 
   // Those with fewest witnesses first.
   std::span<const Member> members() const { return members_; }
+  // A bit for each twin that is worth searching from.
+  uint64_t searched() const { return searched_; }
+  // Fillings of empty_cells().
+  std::span<const Filling> solutions() const { return solutions_; }
   Region& empty_cells() { return empty_cells_; }
 
  private:
@@ -84,8 +96,10 @@ class Twins {
   Region empty_cells_;
   Region clue_cells_;
   std::vector<Filling> fillings_;  // of the clues' cells
+  std::vector<Filling> solutions_;
   std::vector<Filling> witnesses_;
   std::vector<Twin> twins_;
+  uint64_t searched_ = 0;
   std::vector<Member> members_;
   std::array<std::array<uint16_t, Region::kMostCells>, 9> member_at_{};
 };

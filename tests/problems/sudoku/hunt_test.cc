@@ -10,6 +10,7 @@
 #include "common/util/hash.h"
 #include "common/util/status.h"
 #include "problems/sudoku/grid/canon.h"
+#include "problems/sudoku/hunt/crowding.h"
 #include "problems/sudoku/hunt/finds.h"
 #include "problems/sudoku/hunt/hunt_records.h"
 #include "problems/sudoku/hunt/pool.h"
@@ -83,12 +84,77 @@ TEST_F(SudokuPool, GivesTheMostPromisingFirstAndEachOnce) {
 }
 
 TEST_F(SudokuPool, WeighsCluesAgainstPromiseInAClimb) {
-  const std::vector<PoolEntry> order = {Entry(38, 1),   Entry(37, 200), Entry(36, 240),
+  const std::vector<PoolEntry> order = {Entry(38, 1),   Entry(37, 200), Entry(36, 220),
                                         Entry(37, 100), Entry(31, 255), Entry(30, 255)};
   auto pool = OpenPool();
   for (const int i : {5, 3, 0, 2, 4, 1}) ASSERT_OK(pool->Add(order[i]).status());
   pool = OpenPool(pool->Sync().value());
   for (const PoolEntry& entry : order) EXPECT_EQ(pool->Take().value()->puzzle, entry.puzzle);
+}
+
+TEST_F(SudokuPool, RanksLoosePuzzlesWithTheCommonOnesAndDoesNotCountThem) {
+  std::vector<PoolEntry> order = {Entry(38, 1), Entry(38, 180), Entry(37, 200), Entry(38, 160)};
+  order[1].loose = order[3].loose = true;
+  auto pool = OpenPool();
+  for (const int i : {3, 1, 0, 2}) ASSERT_OK(pool->Add(order[i]).status());
+  pool = OpenPool(pool->Sync().value());
+  EXPECT_EQ(pool->waiting(38), 1);
+  EXPECT_FALSE(pool->Add({Disguised(order[1].puzzle, random_), 9, /*loose=*/true}).value());
+  for (const PoolEntry& entry : order) {
+    const PoolEntry taken = pool->Take().value().value();
+    EXPECT_EQ(std::pair(taken.puzzle, taken.loose), std::pair(entry.puzzle, entry.loose));
+  }
+}
+
+TEST_F(SudokuPool, DropsLoosePuzzlesAtALimitAndRemembersThoseTaken) {
+  const auto pool = OpenPool({}, {40 * 400, 1 << 20});
+  std::vector<PoolEntry> taken;
+  for (int i = 0; i < 2000; ++i) {
+    PoolEntry entry = Entry(39, i % 200);
+    entry.loose = true;
+    ASSERT_TRUE(pool->Add(entry).value());
+    if (i % 20 == 0) taken.push_back(pool->Take().value().value());
+  }
+  EXPECT_FALSE(pool->full());
+  for (const PoolEntry& entry : taken) EXPECT_FALSE(pool->Add(entry).value());
+  EXPECT_EQ(pool->dropped() + taken.size() + Drain(*pool).size(), 2000);
+}
+
+TEST_F(SudokuPool, KeepsOneOfAFamilyOnlyWhereTwinsAreNotWanted) {
+  // Either way round, these four clues give each house the same digits.
+  const Grid one = FromText("12.......21......." + std::string(63, '.')).value();
+  const auto twins = [&](int clues) {
+    std::pair<PoolEntry, PoolEntry> pair = {{one}, {}};
+    for (int cell = kCells - clues + 4; cell < kCells; ++cell) {
+      pair.first.puzzle[cell] = 1 + random_.Below(9);
+    }
+    pair.second = pair.first;
+    for (const int cell : {0, 9}) std::swap(pair.second.puzzle[cell], pair.second.puzzle[cell + 1]);
+    return pair;
+  };
+  auto pool = OpenPool();
+  for (const int clues : {30, 31, 37, 38, 39}) {
+    const auto [first, second] = twins(clues);
+    EXPECT_TRUE(pool->Add(first).value());
+    pool = OpenPool(pool->Sync().value());
+    const bool one_serves = clues == 31 || clues == 37;
+    EXPECT_EQ(pool->Knows(second.puzzle), one_serves) << clues;
+    EXPECT_EQ(pool->Add(second).value(), !one_serves) << clues;
+  }
+}
+
+TEST(SudokuCrowding, CostsACommonShapePromiseUntilOthersHaveHadTheirTurn) {
+  Random random(1);
+  const Grid common = Examples(38).front();
+  const Grid other = Examples(17).front();
+  Crowding crowding;
+  EXPECT_EQ(crowding.PromiseLost(common), 0);
+  for (int i = 0; i < 5000; ++i) crowding.CountExpanded(Disguised(common, random));
+  const int lost = crowding.PromiseLost(common);
+  EXPECT_GT(lost, 0);
+  EXPECT_EQ(crowding.PromiseLost(other), 0);
+  for (int i = 0; i < 300'000; ++i) crowding.CountExpanded(other);
+  EXPECT_LT(crowding.PromiseLost(common), lost);
 }
 
 TEST_F(SudokuPool, RemembersAPuzzleThatNeverWaited) {
@@ -321,7 +387,57 @@ TEST(SudokuHuntRecords, HavePromisesOnlyIfThePassAsksForThem) {
     }));
     EXPECT_TRUE(sizes.contains(kPackedSize));
     EXPECT_EQ(sizes.contains(kPackedSize + 1), asks);
+    EXPECT_EQ(sizes.contains(kPackedSize + 2), asks);
   }
+}
+
+TEST(SudokuHuntRecords, AreRefusedIfTheyCallAMinimalPuzzleLooseOrTheReverse) {
+  const auto job = OpenHuntJob(HuntOptions(39, 1)).value();
+  FakeHuntHost host;
+  Grid puzzle = PlainMinlex(Examples(39).front());
+  const auto check = [&](bool loose) {
+    const std::string record = std::string(BytesOf(Pack(puzzle))) + '\7';
+    return job->Check("", 0, loose ? record + kLooseMark : record, host).ok();
+  };
+  EXPECT_TRUE(check(false));
+  EXPECT_FALSE(check(true));
+  *std::ranges::max_element(puzzle) = 0;
+  EXPECT_FALSE(check(false));
+  EXPECT_TRUE(check(true));
+}
+
+TEST_F(SudokuHunt, PassesThroughLoosePuzzlesAndNeverCountsThemAcrossRestarts) {
+  FakeHuntHost host;
+  host.directory = directory_;
+  v1::SudokuOptions options = HuntOptions(37, 0);
+  options.set_time(400);
+  PuzzleWriter writer(host);
+  ASSERT_OK(writer.Add(PlainMinlex(Examples(38).back())));
+  *options.mutable_puzzles() = writer.Finish().value();
+  const auto job = OpenHuntJob(options).value();
+  auto planner = job->NewPlanner();
+  ASSERT_OK(planner->Start(host));
+  while (!host.open.empty()) {
+    if (host.expanded.size() % 50 == 0) {
+      const std::string snapshot = planner->Save().value();
+      planner = job->NewPlanner();
+      ASSERT_OK(planner->Resume(host, snapshot));
+    }
+    ASSERT_OK(host.Step(*job, *planner));
+  }
+  std::map<uint32_t, uint64_t> minimal;
+  size_t loose = 0;
+  for (const std::string& packed : host.expanded) {
+    const Grid puzzle = UnpackGrid(packed).value();
+    ++(PlainIsMinimal(puzzle) ? minimal[CountClues(puzzle)] : loose);
+  }
+  EXPECT_GT(loose, 0);
+  // Fewer clues are counted as twins too.
+  for (const v1::SudokuLevel& level : host.answer.levels()) {
+    if (level.clues() < 38) continue;
+    EXPECT_EQ(level.expanded(), minimal[level.clues()]);
+  }
+  for (const Grid& find : host.finds) EXPECT_TRUE(CountClues(find) == 37 && PlainIsMinimal(find));
 }
 
 TEST_F(SudokuHunt, EachRunGetsItsOwnTime) {

@@ -2,12 +2,14 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <set>
 
 #include "problems/sudoku/hunt/climber.h"
 #include "problems/sudoku/search/expander.h"
 #include "problems/sudoku/search/search_items.h"
 #include "problems/sudoku/solver/plain_solver.h"
+#include "problems/sudoku/twins/family.h"
 #include "tests/problems/sudoku/fixtures.h"
 
 namespace dragnet::sudoku {
@@ -47,11 +49,67 @@ std::vector<Grid> DensePuzzles(uint64_t seed, size_t count) {
   return puzzles;
 }
 
+// Each is a step from a dense puzzle, and has at most four solutions.
+std::vector<Grid> LoosePuzzles(uint64_t seed, size_t count) {
+  Random random(seed);
+  std::vector<Grid> puzzles;
+  while (puzzles.size() < count) {
+    auto found = NeighboursOf(DensePuzzles(random.Next(), 1).front(),
+                              {.most_doubts = 7, .most_solutions = 4});
+    std::erase_if(found, [](const Neighbour& neighbour) { return neighbour.solutions == 1; });
+    if (!found.empty()) puzzles.push_back(found[random.Below(found.size())].puzzle);
+  }
+  return puzzles;
+}
+
 // What twins have in common.
 Grid RestOfSolution(const Grid& puzzle) {
   Grid rest = SolutionOf(puzzle);
   for (int cell = 0; cell < kCells; ++cell) rest[cell] -= puzzle[cell];
   return rest;
+}
+
+std::vector<Grid> PlainTwins(const Grid& puzzle) {
+  const Grid rest = RestOfSolution(puzzle);
+  std::vector<Grid> twins = PlainSolutions(rest, 100'000);
+  for (Grid& twin : twins) {
+    for (int cell = 0; cell < kCells; ++cell) twin[cell] -= rest[cell];
+  }
+  return twins;
+}
+
+// The same, for a puzzle that may be loose: its cells, and each house's digits.
+std::pair<std::vector<int>, std::array<int, 27>> PlainFamily(const Grid& puzzle) {
+  std::vector<int> cells;
+  std::array<int, 27> digits{};
+  for (int cell = 0; cell < kCells; ++cell) {
+    if (puzzle[cell] == 0) continue;
+    cells.push_back(cell);
+    for (const int house : {RowOf(cell), 9 + ColumnOf(cell), 18 + BoxOf(cell)}) {
+      digits[house] |= DigitBit(puzzle[cell]);
+    }
+  }
+  return {cells, digits};
+}
+
+// Adds to `found` what `start` becomes with up to `additions` more clues, if that has no redundant
+// clue and few enough solutions.
+void PlainAdditions(const Grid& start, const std::vector<Grid>& solutions, int additions,
+                    size_t most_solutions, std::set<Grid>& found) {
+  for (int cell = 0; cell < kCells; ++cell) {
+    for (int digit = 1; digit <= 9; ++digit) {
+      std::vector<Grid> left = solutions;
+      std::erase_if(left, [&](const Grid& solution) { return solution[cell] != digit; });
+      if (left.empty() || left.size() == solutions.size()) continue;
+      Grid next = start;
+      next[cell] = digit;
+      if (left.size() <= most_solutions &&
+          (PlainIsMinimal(next) || PlainIsLoose(next, most_solutions))) {
+        found.insert(next);
+      }
+      if (additions > 1) PlainAdditions(next, left, additions - 1, most_solutions, found);
+    }
+  }
 }
 
 std::vector<Clue> ShuffledClues(const Grid& puzzle, Random& random) {
@@ -114,10 +172,8 @@ TEST(SudokuRegion, ListsWhatItsPlainTwinLists) {
 
 TEST(SudokuTwinSearch, FindsEveryMinimalTwinAndItsStrain) {
   for (const Grid& puzzle : DensePuzzles(2, 8)) {
-    const Grid rest = RestOfSolution(puzzle);
     std::set<std::pair<Grid, int>> expected;
-    for (Grid twin : PlainSolutions(rest, 100'000)) {
-      for (int cell = 0; cell < kCells; ++cell) twin[cell] -= rest[cell];
+    for (const Grid& twin : PlainTwins(puzzle)) {
       if (!PlainIsMinimal(twin)) continue;
       int strain = 0;
       for (int cell = 0; cell < kCells; ++cell) {
@@ -147,7 +203,7 @@ TEST(SudokuTwinSearch, MissesNothingThatTheGeneralSearchFindsFromAnyTwin) {
       if (twin.kind != Kind::kSearchedTwin) continue;
       std::vector<Partial> partials = AllRemovals(twin.puzzle, 1);
       std::erase_if(partials, [](const Partial& partial) {
-        constexpr size_t kMostSolutions = TwinSearch::kMostWitnesses + 1;
+        constexpr size_t kMostSolutions = TwinSearch::kMostSolutions;
         return PlainSolutions(partial.grid, kMostSolutions + 1).size() > kMostSolutions;
       });
       std::vector<Grid> expected;
@@ -177,12 +233,80 @@ TEST(SudokuTwinSearch, GivesOnlyMinimalPuzzlesAndTheSameAtEveryLevel) {
   EXPECT_THAT(steps, testing::ElementsAre(-1, 0, 1));
 }
 
+TEST(SudokuTwinSearch, CountsTheSolutionsOfLoosePuzzlesAndIsTheSameAtEveryLevel) {
+  const TwinMoves moves = {.most_doubts = 5, .most_solutions = 6};
+  std::set<int> counts;
+  for (const Grid& puzzle : LoosePuzzles(6, 4)) {
+    const std::vector<Neighbour> expected = NeighboursOf(puzzle, moves, SimdLevel::kPlain);
+    for (const Neighbour& neighbour : expected) {
+      const Grid& found = neighbour.puzzle;
+      EXPECT_EQ(PlainSolutions(found, 100).size(), neighbour.solutions) << ToText(found);
+      EXPECT_NE(PlainIsMinimal(found), PlainIsLoose(found, 6)) << ToText(found);
+      counts.insert(neighbour.solutions);
+    }
+    for (const SimdLevel level : FastLevels()) {
+      EXPECT_EQ(PuzzlesOf(NeighboursOf(puzzle, moves, level)), PuzzlesOf(expected));
+    }
+  }
+  EXPECT_THAT(counts, testing::IsSupersetOf({1, 2, 3}));
+}
+
+TEST(SudokuTwinSearch, MissesNoStepFromALoosePuzzle) {
+  constexpr int kSolutionsKept = 3;
+  // Two additions to more solutions than this would keep the plain search for seconds.
+  constexpr size_t kSolutionsForPairs = 5;
+  std::set<int> steps;
+  for (const Grid& puzzle : LoosePuzzles(7, 4)) {
+    std::set<Grid> expected;
+    PlainAdditions(puzzle, PlainSolutions(puzzle, 100), 1, kSolutionsKept, expected);
+    for (int cell = 0; cell < kCells; ++cell) {
+      Grid without = puzzle;
+      if (std::exchange(without[cell], 0) == 0) continue;
+      const std::vector<Grid> solutions = PlainSolutions(without, TwinSearch::kMostSolutions + 1);
+      if (solutions.size() > TwinSearch::kMostSolutions) continue;
+      PlainAdditions(without, solutions, solutions.size() <= kSolutionsForPairs ? 2 : 1,
+                     kSolutionsKept, expected);
+    }
+    expected.erase(puzzle);
+    std::set<decltype(PlainFamily(puzzle))> families;
+    for (const Neighbour& neighbour : NeighboursOf(puzzle, {.most_solutions = kSolutionsKept})) {
+      families.insert(PlainFamily(neighbour.puzzle));
+    }
+    for (const Grid& neighbour : expected) {
+      EXPECT_TRUE(families.contains(PlainFamily(neighbour))) << ToText(neighbour);
+      steps.insert(CountClues(neighbour) - CountClues(puzzle));
+    }
+  }
+  EXPECT_THAT(steps, testing::ElementsAre(0, 1));
+}
+
+TEST(SudokuFamily, HasOneFingerprintWhichOthersLack) {
+  Random random(8);
+  std::map<uint64_t, Grid> least_forms;
+  for (const std::vector<Grid>& puzzles : {DensePuzzles(8, 20), LoosePuzzles(8, 20)}) {
+    for (const Grid& puzzle : puzzles) {
+      Minlexer minlexer(BestSimdLevel());
+      Grid least = minlexer.Minlex(puzzle);
+      for (const Grid& twin : PlainTwins(puzzle)) {
+        ASSERT_EQ(FamilyFingerprint(Disguised(twin, random)), FamilyFingerprint(puzzle));
+        least = std::min(least, minlexer.Minlex(twin));
+      }
+      EXPECT_EQ(least_forms.try_emplace(FamilyFingerprint(puzzle), least).first->second, least);
+    }
+  }
+  EXPECT_GT(least_forms.size(), 20);
+}
+
+TEST(SudokuFamily, KeepsTheFingerprintsThatPoolsHaveStored) {
+  EXPECT_EQ(FamilyFingerprint(Examples(38).front()), 0x3cbee3c76a3b2608);
+}
+
 TEST(SudokuTwinSearch, KeepsMostNeighboursWithinTheHuntsLimitOnDoubts) {
   size_t all = 0;
   size_t kept = 0;
   for (const Grid& puzzle : DensePuzzles(5, 12)) {
     const std::set<Grid> whole = PuzzlesOf(NeighboursOf(puzzle, {}));
-    const std::set<Grid> part = PuzzlesOf(NeighboursOf(puzzle, TwinMovesFor(36)));
+    const std::set<Grid> part = PuzzlesOf(NeighboursOf(puzzle, TwinMovesFor(36, /*loose=*/false)));
     EXPECT_TRUE(std::ranges::includes(whole, part)) << ToText(puzzle);
     all += whole.size();
     kept += part.size();
@@ -193,19 +317,26 @@ TEST(SudokuTwinSearch, KeepsMostNeighboursWithinTheHuntsLimitOnDoubts) {
 TEST(SudokuClimber, GivesDistinctFormsAndDeclinesWhatDoesNotSuitIt) {
   Climber climber(BestSimdLevel());
   const Grid puzzle = Examples(38).front();
-  const TwinMoves moves;
+  const auto expand = [&](const Grid& one) {
+    return climber.Expand(one, PlainSolutions(one, 2), 39, kNeverStop);
+  };
   std::set<Grid> forms;
-  const std::vector<Foothold> footholds = climber.Expand(puzzle, 39, moves, kNeverStop).value();
-  for (const Foothold& foothold : footholds) {
-    EXPECT_EQ(foothold.puzzle, PlainMinlex(foothold.puzzle));
-    EXPECT_TRUE(forms.insert(foothold.puzzle).second);
+  size_t loose = 0;
+  const std::vector<PoolEntry> entries = expand(puzzle).value();
+  for (const PoolEntry& entry : entries) {
+    EXPECT_EQ(entry.loose, PlainIsLoose(entry.puzzle, 8));
+    loose += static_cast<size_t>(entry.loose);
+    if (entry.loose) continue;
+    EXPECT_EQ(entry.puzzle, PlainMinlex(entry.puzzle));
+    EXPECT_TRUE(forms.insert(entry.puzzle).second);
   }
   EXPECT_THAT(forms, testing::Contains(testing::ResultOf(CountClues, 39)));
+  EXPECT_GT(loose, 0);
 
-  Random random(1);
-  for (const Grid& unsuited :
-       {Examples(17).front(), SolutionOf(puzzle), Thinned(puzzle, 37, random)}) {
-    EXPECT_FALSE(climber.Expand(unsuited, 39, moves, kNeverStop)) << ToText(unsuited);
+  Grid unsolvable = puzzle;
+  std::ranges::replace(unsolvable, 1, 2);
+  for (const Grid& unsuited : {Examples(17).front(), SolutionOf(puzzle), unsolvable}) {
+    EXPECT_FALSE(expand(unsuited)) << ToText(unsuited);
   }
 }
 
