@@ -8,6 +8,7 @@
 #include "audit/audit.h"
 #include "common/problem/definition.h"
 #include "common/util/hash.h"
+#include "common/util/json_text.h"
 #include "common/util/printable.h"
 #include "common/util/program.h"
 #include "common/util/words.h"
@@ -64,7 +65,7 @@ Json DefinitionJson(const v1::JobDefinition& definition) {
   options.preserve_proto_field_names = true;
   std::string text;
   if (!google::protobuf::util::MessageToJsonString(definition, &text, options).ok()) return {};
-  return Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  return ParseJson(text);
 }
 
 Json PassJson(const AuditedPass& pass) {

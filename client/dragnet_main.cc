@@ -26,6 +26,8 @@
 #include <absl/log/log_sink_registry.h>
 #else
 #include <google/protobuf/stubs/logging.h>
+
+#include "common/util/log.h"
 #endif
 
 namespace dragnet {
@@ -75,16 +77,14 @@ void SetUpLogging() {
   spdlog::cfg::load_env_levels();
 #if GOOGLE_PROTOBUF_VERSION >= 4022000
   struct Sink : absl::LogSink {
-    void Send(const absl::LogEntry& entry) override { spdlog::debug("{}", entry.text_message()); }
+    void Send(const absl::LogEntry& entry) override { LogDebug("{}", entry.text_message()); }
   };
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
   absl::AddLogSink(new Sink);
 #else
-  google::protobuf::SetLogHandler(
-      [](auto /*level*/, const char* /*file*/, int /*line*/, const std::string& text) {
-        spdlog::debug("protobuf: {}", text);
-      });
+  google::protobuf::SetLogHandler([](auto /*level*/, const char* /*file*/, int /*line*/,
+                                     const std::string& text) { LogDebug("protobuf: {}", text); });
 #endif
 }
 

@@ -60,11 +60,26 @@ function(dragnet_library name)
   endforeach()
 endfunction()
 
+# Only for a clean build with GCC. File by file, it would hide a missing #include.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cc CONTENT "")
+  add_library(dragnet_precompiled OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cc)
+  target_precompile_headers(dragnet_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.h)
+  target_compile_options(dragnet_precompiled PRIVATE -O1 -pthread)
+  target_link_libraries(dragnet_precompiled PRIVATE gRPC::grpc++ nlohmann_json::nlohmann_json)
+  set_target_properties(dragnet_precompiled PROPERTIES UNITY_BUILD OFF)
+endif()
+
 # For libraries whose time is spent in gRPC, SQLite or the kernels that they call. Full optimisation
 # would take two to three times as long to compile, and ./run has five minutes.
 function(dragnet_optimise_lightly)
   foreach(target IN LISTS ARGN)
-    target_compile_options(${target} PRIVATE -O1)
+    target_compile_options(${target} PRIVATE -O1 -pthread)
+    if(TARGET dragnet_precompiled)
+      target_precompile_headers(${target} REUSE_FROM dragnet_precompiled)
+      # Where a library's flags differ, GCC reads the headers as usual.
+      target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
+    endif()
   endforeach()
 endfunction()
 

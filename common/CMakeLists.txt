@@ -12,8 +12,9 @@ dragnet_library(dragnet_common
           problem/definition.cc problem/fixed_planner.cc
           problem/item_shuffle.cc problem/problem.cc problem/shard_deal.cc problem/shard_job.cc
           records/facts.cc records/range.cc records/record_batch.cc records/record_sorter.cc
-          simd/level.cc util/atomic_file.cc util/cpu_count.cc util/hash.cc util/line_reader.cc
-          util/printable.cc util/program.cc util/temporary.cc util/words.cc
+          simd/level.cc util/atomic_file.cc util/cpu_count.cc util/hash.cc util/json_text.cc
+          util/line_reader.cc util/log.cc util/printable.cc util/program.cc util/temporary.cc
+          util/words.cc
   LINK absl::flat_hash_map absl::flat_hash_set absl::span absl::status absl::statusor
        absl::str_format absl::strings absl::synchronization absl::time dragnet_commit
        dragnet_proto ICU::i18n ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog)

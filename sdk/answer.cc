@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/util/json_text.h"
 #include "common/util/printable.h"
 #include "common/util/words.h"
 #include "sdk/counting.h"
@@ -60,7 +61,7 @@ v1::CustomAnswer AnswerOf(const v1::CustomOutline& outline, const Totals& totals
 
 void AddAnswerJson(const v1::CustomOutline& outline, const v1::CustomAnswer& answer, Json& object) {
   if (object.is_null()) object = Json::object();
-  object.update(Json::parse(outline.arguments_json()));
+  object.update(ParseJson(outline.arguments_json()));
   if (outline.goal() != v1::CUSTOM_GOAL_ALL) {
     object["optimum"] = answer.has_optimum() ? Json(answer.optimum()) : Json();
   }

@@ -1,7 +1,6 @@
 #include "worker/remote_worker.h"
 
 #include <grpcpp/grpcpp.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <chrono>
@@ -10,6 +9,7 @@
 #include "common/net/rpc.h"
 #include "common/util/channel.h"
 #include "common/util/clock.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "dragnet/v1/worker.grpc.pb.h"
@@ -54,7 +54,7 @@ class RemoteWorker : private BlockReader {
     while (!leave.WaitForNotificationWithTimeout(absl::Milliseconds(idle_exit ? 100 : 1000)) &&
            !disconnected.HasBeenNotified()) {
       if (!idle_exit || worker_.idle_seconds() < *idle_exit) continue;
-      spdlog::info("leaving after {} s with nothing to run", *idle_exit);
+      LogInfo("leaving after {} s with nothing to run", *idle_exit);
       break;
     }
     worker_.Interrupt();
@@ -85,7 +85,7 @@ class RemoteWorker : private BlockReader {
       const absl::Status status = Connect();
       NoteRejection(status);
       if (leaving_.HasBeenNotified() || !refusal_.ok()) return;
-      if (Message(status) != last_complaint) spdlog::warn("{}; still trying", Message(status));
+      if (Message(status) != last_complaint) LogWarning("{}; still trying", Message(status));
       last_complaint = Message(status);
     } while (!leaving_.WaitForNotificationWithTimeout(kRetryPause));
   }
@@ -132,8 +132,8 @@ class RemoteWorker : private BlockReader {
     v1::WorkerMessage greeting;
     const bool trusted = access.secured() || access.address.private_socket();
     if (allow_programs_ && !trusted) {
-      spdlog::warn("running no programs for {}: that takes TLS and a token, or a private socket",
-                   dialled_);
+      LogWarning("running no programs for {}: that takes TLS and a token, or a private socket",
+                 dialled_);
     }
     *greeting.mutable_hello() =
         worker_.Attach([outbox](auto result) { outbox->Send(result); }, trusted);
@@ -165,9 +165,9 @@ class RemoteWorker : private BlockReader {
                          Printable(message.refusal(), 2000));
     } else if (message.has_welcome()) {
       welcomed_ = true;
-      spdlog::info("working for the coordinator at {}", dialled_);
+      LogInfo("working for the coordinator at {}", dialled_);
       for (const std::string& warning : message.welcome().warnings()) {
-        spdlog::warn("{}", Printable(warning, 2000));
+        LogWarning("{}", Printable(warning, 2000));
       }
     } else {
       worker_.Handle(message);

@@ -3,13 +3,13 @@
 #include <absl/synchronization/mutex.h>
 #include <absl/time/clock.h>
 #include <grpcpp/grpcpp.h>
-#include <spdlog/spdlog.h>
 
 #include <atomic>
 #include <chrono>
 
 #include "client/console/signals.h"
 #include "common/net/rpc.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 #include "dragnet/v1/jobs.grpc.pb.h"
 
@@ -196,7 +196,7 @@ class RemoteJobs : public JobsApi {
     for (;; Reconnect()) {
       absl::Status status = call();
       if (!Passing(status)) return status;
-      if (in_touch_.exchange(false)) spdlog::warn("{}; waiting for it", Message(status));
+      if (in_touch_.exchange(false)) LogWarning("{}; waiting for it", Message(status));
     }
   }
 

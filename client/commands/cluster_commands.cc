@@ -1,6 +1,5 @@
 
 #include <absl/strings/ascii.h>
-#include <spdlog/spdlog.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -13,6 +12,7 @@
 #include "client/search/report.h"
 #include "common/problem/definition.h"
 #include "common/util/atomic_file.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "common/util/words.h"
@@ -137,7 +137,7 @@ absl::Status JobResults(JobsApi& api, const ClusterCall& call) {
   DRAGNET_ASSIGN_OR_RETURN(const v1::JobStatus status, api.GetJob(*call.id));
   if (call.saved) return WriteSaved(api, call, status);
   if (status.has_answer() && !status.error().empty()) {
-    spdlog::warn("these results are not whole: {}", Printable(status.error(), 2000));
+    LogWarning("these results are not whole: {}", Printable(status.error(), 2000));
   }
   if (call.json && call.output.empty()) {
     DRAGNET_ASSIGN_OR_RETURN(const auto job, OpenToRead(call.problems, status.definition()));

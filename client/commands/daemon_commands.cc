@@ -14,6 +14,7 @@
 #include "client/console/flags.h"
 #include "client/console/signals.h"
 #include "common/problem/builds.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 #include "coordinator/core/coordinator.h"
 #include "coordinator/rpc/server.h"
@@ -93,11 +94,11 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartHttp(const Problems& problems,
                                                       bool asked_for) {
   auto server = HttpServer::Start(problems, parts, api, address, keys);
   if (server.ok()) {
-    spdlog::info("the dashboard is at http{}://{}/", keys != nullptr ? "s" : "",
-                 (*server)->address().Reachable().ToString());
+    LogInfo("the dashboard is at http{}://{}/", keys != nullptr ? "s" : "",
+            (*server)->address().Reachable().ToString());
   }
   if (server.ok() || asked_for) return server;
-  spdlog::warn("there is no dashboard: {}", Message(server.status()));
+  LogWarning("there is no dashboard: {}", Message(server.status()));
   return nullptr;
 }
 
@@ -108,11 +109,11 @@ void FollowKeys(Keys& keys, const absl::Notification& stop,
   bool unpublished = false;
   while (!stop.WaitForNotificationWithTimeout(absl::Seconds(1))) {
     const absl::StatusOr<bool> replaced = keys.ReloadTokens();
-    if (replaced.value_or(false)) spdlog::info("a token was replaced");
+    if (replaced.value_or(false)) LogInfo("a token was replaced");
     unpublished |= replaced.value_or(false);
     const absl::Status status = unpublished ? publish() : replaced.status();
     unpublished &= !status.ok();
-    if (!status.ok() && status != last) spdlog::warn("{}", Message(status));
+    if (!status.ok() && status != last) LogWarning("{}", Message(status));
     last = status;
   }
 }
@@ -168,11 +169,11 @@ absl::Status RunCoordinator(const Problems& problems, const web::Parts& parts,
                                            keys.get());
   };
   DRAGNET_RETURN_IF_ERROR(publish());
-  spdlog::info("listening on {}{}, with state in {}", server->address().ToString(),
-               keys != nullptr ? " with TLS and tokens" : "", flags.identity.state);
+  LogInfo("listening on {}{}, with state in {}", server->address().ToString(),
+          keys != nullptr ? " with TLS and tokens" : "", flags.identity.state);
   if (keys != nullptr) FollowKeys(*keys, stop, publish);
   stop.WaitForNotification();
-  spdlog::info("stopping");
+  LogInfo("stopping");
   return absl::OkStatus();
 }
 
@@ -200,7 +201,7 @@ absl::Status RunWorker(const Problems& problems, const WorkerFlags& flags) {
                                  .show_logs = flags.show_logs};
   return RunRemoteWorker(
       problems, options, endpoint, flags.idle_exit, leave, [](const absl::Status& outcome) {
-        if (!outcome.ok()) spdlog::error("{}", Message(outcome));
+        if (!outcome.ok()) LogError("{}", Message(outcome));
         std::_Exit(!outcome.ok() ? 1 : CaughtSignal() == SIGINT ? 128 + SIGINT : 0);
       });
 }

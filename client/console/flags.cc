@@ -1,10 +1,9 @@
 #include "client/console/flags.h"
 
-#include <spdlog/spdlog.h>
-
 #include <cstdlib>
 
 #include "common/util/cpu_count.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 
 namespace dragnet {
@@ -44,7 +43,7 @@ Endpoint EndpointFlags::WithEnvironment() const {
 void EndpointFlags::WarnIfOpen() const {
   const absl::StatusOr<Access> access = WithEnvironment().Resolve();
   if (insecure || !access.ok() || access->secured() || access->address.loopback()) return;
-  spdlog::warn("traffic to {} is neither encrypted nor authenticated", access->address.ToString());
+  LogWarning("traffic to {} is neither encrypted nor authenticated", access->address.ToString());
 }
 
 void LimitFlags::Declare(Command& command) {

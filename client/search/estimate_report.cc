@@ -1,12 +1,11 @@
 #include "client/search/estimate_report.h"
 
-#include <spdlog/spdlog.h>
-
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "client/console/terminal.h"
 #include "common/util/clock.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 #include "common/util/words.h"
 #include "worker/block_cache.h"
@@ -41,7 +40,7 @@ absl::Status PrintEstimate(const Estimate& estimate, const std::string& covers, 
     return seconds < 60 ? figure : fmt::format("{} ({})", figure, Duration(seconds));
   };
   if (estimate.record_bytes >= 1e9) {
-    spdlog::warn("its results would take about {:.3g} GB to store", estimate.record_bytes / 1e9);
+    LogWarning("its results would take about {:.3g} GB to store", estimate.record_bytes / 1e9);
   }
   return Print(Table({{"core_seconds:", amount(estimate.core_seconds)},
                       {"core_seconds_low:", amount(estimate.low)},

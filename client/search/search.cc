@@ -1,7 +1,6 @@
 #include "client/search/search.h"
 
 #include <malloc.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -22,6 +21,7 @@
 #include "common/problem/shard_job.h"
 #include "common/util/atomic_file.h"
 #include "common/util/hash.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/program.h"
 #include "common/util/status.h"
@@ -48,7 +48,7 @@ class SearchRun : private BlockWriter {
         .detached = flags_.detach,
         .sharded = sharded(),
         .simd = simd_,
-        .warn = [](std::string_view message) { spdlog::warn("{}", Printable(message, 2000)); },
+        .warn = [](std::string_view message) { LogWarning("{}", Printable(message, 2000)); },
         .on_cluster = remote_.has_value()};
     DRAGNET_ASSIGN_OR_RETURN(request_, action(context));
     DRAGNET_RETURN_IF_ERROR(CheckFiles());
@@ -182,7 +182,7 @@ class SearchRun : private BlockWriter {
       return BadInput("on a cluster, give --max-results-mib to `dragnet coordinator`");
     }
     if (remote_ && flags_.compute.threads) {
-      spdlog::warn("--threads has no effect on a cluster: give it to `dragnet worker`");
+      LogWarning("--threads has no effect on a cluster: give it to `dragnet worker`");
     }
     const absl::StatusOr<SimdLevel> level = flags_.compute.Level();
     simd_ = level.value_or(BestSimdLevel());
@@ -300,7 +300,7 @@ class SearchRun : private BlockWriter {
     if (flags_.output.empty() || !is_file) return absl::OkStatus();
     const std::string path = flags_.output + ".partial";
     DRAGNET_RETURN_IF_ERROR(WriteResults(*api_, id, /*partial=*/true, path));
-    spdlog::warn("the finds so far are in {}", Printable(path, 1000));
+    LogWarning("the finds so far are in {}", Printable(path, 1000));
     return absl::OkStatus();
   }
 
@@ -312,7 +312,7 @@ class SearchRun : private BlockWriter {
       saved.Update(SaveBesideOutput(id));
       if (job_->prints_records())
         saved.Update(PrintRecords(*api_, *job_, id, /*partial=*/true, flags_.json));
-      if (!saved.ok()) spdlog::error("{}", Message(saved));
+      if (!saved.ok()) LogError("{}", Message(saved));
     }
     if (!flags_.state.empty()) fmt::print(stderr, "\nThe same command resumes from here.\n");
   }

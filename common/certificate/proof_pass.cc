@@ -5,6 +5,7 @@
 #include "common/certificate/checker_process.h"
 #include "common/certificate/frames.h"
 #include "common/util/hash.h"
+#include "common/util/json_text.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 
@@ -93,7 +94,7 @@ absl::StatusOr<std::string> ConfirmProof(PlannerHost& host, PassId pass, std::st
   }));
   if (!whole.empty()) DRAGNET_RETURN_IF_ERROR(end_part());
   DRAGNET_ASSIGN_OR_RETURN(const std::string line, checker->Answer());
-  const Json proved = Json::parse(line, nullptr, /*allow_exceptions=*/false);
+  const Json proved = ParseJson(line);
   for (const auto& [name, value] : expected.items()) {
     if (!proved.contains(name) || proved[name] != value) {
       return Failure("the search found {}, but the checker proved {}", expected.dump(),

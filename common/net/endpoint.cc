@@ -15,6 +15,7 @@
 
 #include "common/problem/presenter.h"
 #include "common/util/atomic_file.h"
+#include "common/util/json_text.h"
 #include "common/util/line_reader.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
@@ -35,11 +36,7 @@ std::string ShellWord(const std::string& text) {
 absl::StatusOr<Access> ReadAccess(LineReader& reader) {
   const std::string& path = reader.name();
   DRAGNET_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(reader));
-  // Deep nesting would overflow the stack of whatever copies or prints it.
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    return depth < 4;
-  };
-  Json file = Json::parse(text, shallow, /*allow_exceptions=*/false);
+  Json file = ParseJson(text, /*deepest=*/3);
   if (!file.is_object() || !file["version"].is_number() || !file["address"].is_string()) {
     return BadInput("{} is not an access file: use one from the coordinator's state directory",
                     path);

@@ -6,8 +6,8 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
 #include <grpcpp/version_info.h>
-#include <spdlog/spdlog.h>
 
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "dragnet/v1/jobs.grpc.pb.h"
@@ -22,7 +22,7 @@ constexpr int kKeepaliveTimeoutMs = 20000;
 // From 1.65 on it logs through Abseil, which Main routes.
 void RouteRpcLog() {
 #if GRPC_CPP_VERSION_MINOR < 65
-  gpr_set_log_function([](gpr_log_func_args* args) { spdlog::debug("gRPC: {}", args->message); });
+  gpr_set_log_function([](gpr_log_func_args* args) { LogDebug("gRPC: {}", args->message); });
 #endif
 }
 

@@ -3,17 +3,16 @@
 
 #include <absl/status/statusor.h>
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
+
+#include "common/util/json_text.h"
 
 namespace google::protobuf {
 class Any;
 }
 
 namespace dragnet {
-
-using Json = nlohmann::ordered_json;
 
 // Where standard output goes. A terminal gets pictures, and a pipe plain lines.
 struct Display {

@@ -2,11 +2,11 @@
 
 #include <absl/synchronization/notification.h>
 #include <absl/time/clock.h>
-#include <spdlog/spdlog.h>
 
 #include <optional>
 
 #include "common/util/clock.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 
 namespace dragnet {
@@ -28,7 +28,7 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(Problems problem
       opened = self->OpenCore();
     self->disk_full_ = true;  // until the reserve is kept
     if (opened.ok()) self->Recover(MonotonicSeconds());
-    if (opened.ok() && self->disk_full_) spdlog::error("{}", kDiskFull);
+    if (opened.ok() && self->disk_full_) LogError("{}", kDiskFull);
   }
   DRAGNET_RETURN_IF_ERROR(opened);
   self->thread_ = std::thread(&Coordinator::Loop, self.get());
@@ -87,7 +87,7 @@ absl::Status Coordinator::RunBatch(std::vector<Task>& batch) {
     fault_ =
         Error(absl::StatusCode::kUnavailable, "cannot save state: {}", Message(outbox.status()));
     if (options_.outlast_disk_faults) {
-      spdlog::error("{}; nothing is lost, and work goes on once it can", Message(fault_));
+      LogError("{}; nothing is lost, and work goes on once it can", Message(fault_));
       disk_full_ = true;
       next_recovery_ = directory_->ReleaseReserve() ? now : now + kRecoverySeconds;
     }

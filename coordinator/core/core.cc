@@ -1,14 +1,13 @@
 // The core's dealings with workers, and its commit.
 #include "coordinator/core/core.h"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "common/net/worker_protocol.h"
 #include "common/problem/builds.h"
 #include "common/util/cpu_count.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 
@@ -58,7 +57,7 @@ absl::StatusOr<std::unique_ptr<Core>> Core::Open(const Problems& problems, Store
     if (const absl::Status resumed = core->Load(job.id()); !resumed.ok()) {
       core->held_[job.id()] = resumed;
       if (absl::IsCancelled(resumed)) continue;  // it may be asked for next
-      spdlog::warn("job {} is left as it is: {}", job.id(), Message(resumed));
+      LogWarning("job {} is left as it is: {}", job.id(), Message(resumed));
     }
   }
   // A case may have been running for hours, and the first worker to return would be given it too.
@@ -110,7 +109,7 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
   status.set_simd(Printable(hello.simd(), 20));
   status.set_release(Printable(hello.release(), 40));
   std::erase_if(lost_, [&](const Connection& lost) { return lost.status.name() == status.name(); });
-  spdlog::info("worker {} joined with {} threads", status.name(), status.threads());
+  LogInfo("worker {} joined with {} threads", status.name(), status.threads());
 
   v1::Welcome& welcome = *Send(worker).mutable_welcome();
   welcome.set_lease_seconds(options_.lease_seconds);
@@ -128,7 +127,7 @@ void Core::Connect(WorkerId worker, const v1::Hello& hello) {
         problem->name(),
         it == hello.problems().end() ? "no such problem" : fmt::format("version {}", it->second),
         problem->version()));
-    spdlog::warn("{}", *welcome.warnings().rbegin());
+    LogWarning("{}", *welcome.warnings().rbegin());
   }
   std::vector<Unit> held;
   for (const v1::Lease& lease : hello.held()) {
@@ -161,9 +160,9 @@ void Core::BarIfOtherBuild(WorkerId worker, const RunningJob& job) {
   const Connection& connection = workers_.at(worker);
   const v1::JobStatus& status = job.bare_status();
   if (job.over() || !RefusesBuild(status, connection.build)) return;
-  spdlog::warn("worker {} gets none of job {}: it is another build ({}, not {})",
-               connection.status.name(), status.id(), BuildName(connection.build),
-               BuildName(status.program_sha256()));
+  LogWarning("worker {} gets none of job {}: it is another build ({}, not {})",
+             connection.status.name(), status.id(), BuildName(connection.build),
+             BuildName(status.program_sha256()));
   scheduler_.Bar(worker, status.id());
 }
 
@@ -212,7 +211,7 @@ void Core::Disconnect(WorkerId worker, bool crashed) {
   if (crashed && workers_.contains(worker)) NoteLost(worker, now_);
   auto connection = workers_.extract(worker);
   if (!connection) return;
-  spdlog::info("worker {} {}", connection.mapped().status.name(), crashed ? "was lost" : "left");
+  LogInfo("worker {} {}", connection.mapped().status.name(), crashed ? "was lost" : "left");
   for (const Unit& killer : scheduler_.Leave(worker, crashed)) {
     jobs_.at(killer.job)->FailForKilling(killer);
   }
@@ -269,7 +268,7 @@ void Core::RetryHeldJobs() {
 
 // The job must have been saved.
 void Core::Retire(JobId job) {
-  spdlog::info("job {} {}", job, jobs_.extract(job).mapped()->Outcome());
+  LogInfo("job {} {}", job, jobs_.extract(job).mapped()->Outcome());
   MakeWorkersForget(job);
   ++jobs_ended_;
 }
@@ -314,9 +313,9 @@ v1::CoordinatorMessage& Core::Send(WorkerId worker) {
 
 void Core::Drop(WorkerId worker, absl::Status reason) {
   auto it = workers_.find(worker);
-  spdlog::warn("dropping {}: {}",
-               it == workers_.end() ? "a new worker" : "worker " + it->second.status.name(),
-               Message(reason));
+  LogWarning("dropping {}: {}",
+             it == workers_.end() ? "a new worker" : "worker " + it->second.status.name(),
+             Message(reason));
   Disconnect(worker, /*crashed=*/false);
   outbox_.push_back({worker, std::move(reason)});
 }

@@ -1,11 +1,11 @@
 // The core's dealings with clients.
 #include <absl/strings/str_join.h>
-#include <spdlog/spdlog.h>
 
 #include <ctime>
 
 #include "common/problem/builds.h"
 #include "common/problem/definition.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/program.h"
 #include "common/util/status.h"
@@ -138,7 +138,7 @@ absl::StatusOr<v1::JobStatus> Core::Submit(const v1::SubmitJobRequest& request) 
   stored.status.mutable_submitted()->set_seconds(std::time(nullptr));
   DRAGNET_ASSIGN_OR_RETURN(const JobId id, store_.AddJob(stored, request.request_id()));
   stored.status.set_id(id);
-  spdlog::info("job {} submitted: {}", id, job->title());
+  LogInfo("job {} submitted: {}", id, job->title());
   Run(std::move(stored), std::move(job)).Start();
   return GetJob(id);
 }
@@ -246,7 +246,7 @@ absl::StatusOr<v1::JobStatus> Core::Delete(JobId id) {
   held_.erase(id);
   deleted_.push_back(id);
   purging_ = true;
-  spdlog::info("job {} deleted", id);
+  LogInfo("job {} deleted", id);
   return status;
 }
 
@@ -302,7 +302,7 @@ absl::StatusOr<v1::JobStatus> Core::Repair(const v1::RepairJobRequest& request) 
   stored.status.clear_record_bytes();
   Reopen(stored.status);
   held_.erase(id);
-  spdlog::info("job {} is being repaired, without {} of its results", id, repair.units());
+  LogInfo("job {} is being repaired, without {} of its results", id, repair.units());
   Run(std::move(stored), *std::move(job)).Start();
   return GetJob(id);
 }
@@ -386,7 +386,7 @@ absl::StatusOr<v1::JobStatus> Core::Cancel(JobId id) {
     DRAGNET_ASSIGN_OR_RETURN(StoredJob stored, store_.LoadJob(id));
     stored.status.set_state(v1::JOB_STATE_CANCELLED);
     DRAGNET_RETURN_IF_ERROR(store_.SaveStatus(stored.status));
-    spdlog::info("job {} was cancelled", id);
+    LogInfo("job {} was cancelled", id);
     ++jobs_ended_;
   }
   return GetJob(id);

@@ -1,11 +1,10 @@
 #include "coordinator/core/running_job.h"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "common/util/words.h"
@@ -169,7 +168,7 @@ void RunningJob::TakeError(WorkerId worker, const std::string& worker_name,
   const absl::Status cause =
       Failure("{}, item {}, on worker {}: {}", planner_.passes().at(pass).pass.title,
               result.finished_end(), worker_name, error);
-  spdlog::info("job {}: {}", status_.id(), Message(cause));
+  LogInfo("job {}: {}", status_.id(), Message(cause));
   const WorkerId first_to_fail =
       failed_items_.try_emplace({pass, result.finished_end()}, worker).first->second;
   failing_.insert(worker);

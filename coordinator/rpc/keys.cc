@@ -8,6 +8,7 @@
 #include "common/problem/presenter.h"
 #include "common/util/atomic_file.h"
 #include "common/util/hash.h"
+#include "common/util/json_text.h"
 #include "common/util/line_reader.h"
 #include "common/util/status.h"
 
@@ -34,7 +35,7 @@ absl::StatusOr<std::unique_ptr<Keys>> Keys::Make() {
 
 absl::StatusOr<std::unique_ptr<Keys>> Keys::Read(const std::string& path) {
   DRAGNET_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path));
-  Json file = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  Json file = ParseJson(text);
   const auto damaged = [&](std::string_view how) {
     return BadInput("{} is not a sound keys file: {}. Restore it, or remove it to get new keys",
                     path, how);

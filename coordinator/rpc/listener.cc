@@ -3,13 +3,13 @@
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <poll.h>
-#include <spdlog/spdlog.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <set>
 
 #include "common/util/clock.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 
 namespace dragnet {
@@ -101,7 +101,7 @@ void Listener::Accept(const Handler& handler) {
         close(connection);
         if (MonotonicSeconds() < next_warning) continue;
         next_warning = MonotonicSeconds() + 60;
-        spdlog::warn("turning connections away for lack of descriptors: raise `ulimit -n`");
+        LogWarning("turning connections away for lack of descriptors: raise `ulimit -n`");
       }
     }
   }

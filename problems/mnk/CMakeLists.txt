@@ -8,7 +8,7 @@ dragnet_library(dragnet_mnk_search
 set_target_properties(dragnet_mnk_search PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # The prover is slow to compile, and neither x86 nor ARM picks its portable form.
 set_source_files_properties(prover/fast_prover.cc PROPERTIES COMPILE_OPTIONS
-  "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,dragnet_mnk_search_portable>:-O1>")
+  "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,dragnet_mnk_search_portable>:-Og>")
 
 dragnet_library(dragnet_mnk_certificate
   SOURCES certificate/defence_builder.cc certificate/game_proof.cc certificate/small_board.cc

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/programs/shipping.h"
+#include "common/util/json_text.h"
 #include "common/util/printable.h"
 #include "common/util/program.h"
 #include "common/util/status.h"
@@ -15,8 +16,7 @@ namespace dragnet::sdk {
 namespace {
 
 bool IsSound(const v1::CustomOutline& outline) {
-  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) { return depth <= 1; };
-  const Json arguments = Json::parse(outline.arguments_json(), is_shallow, false);
+  const Json arguments = ParseJson(outline.arguments_json(), /*deepest=*/1);
   return arguments.is_object() &&
          std::ranges::none_of(arguments, [](const Json& value) { return value.is_structured(); }) &&
          outline.title() == Printable(outline.title(), outline.title().size()) &&

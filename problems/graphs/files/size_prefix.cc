@@ -1,9 +1,8 @@
 #include "problems/graphs/files/size_prefix.h"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "problems/graphs/files/graph_text.h"
@@ -53,7 +52,7 @@ absl::Status SizePrefixFilter::Guess() {
     return std::ranges::adjacent_find(numbers, std::greater_equal()) != numbers.end() &&
            (held_.size() >= kManyLines || std::is_sorted(numbers.begin() + 1, numbers.end()));
   });
-  spdlog::warn(
+  LogWarning(
       "{}:{}: the first number may be a member of the set, or its size, as unidom writes it. It is "
       "read as {}: give --queens or --size to settle that",
       Printable(file_, 1000), held_.front().second, size_first ? "the size" : "a member");

@@ -1,7 +1,5 @@
 #include "problems/graphs/files/verifier.h"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <ostream>
@@ -9,6 +7,7 @@
 
 #include "common/problem/presenter.h"
 #include "common/records/record_sorter.h"
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "common/util/temporary.h"
@@ -65,8 +64,8 @@ class Verifier {
     if (sets.ok() && sets->empty()) return absl::OkStatus();
     if (sets_ == 0 && rules_.is_heading(line, sets.ok())) {
       ++headings_;
-      spdlog::warn("{}:{}: passed over as a heading: {}", Printable(reader_.name(), 1000), number,
-                   Printable(line, 60));
+      LogWarning("{}:{}: passed over as a heading: {}", Printable(reader_.name(), 1000), number,
+                 Printable(line, 60));
       return absl::OkStatus();
     }
     if (!sets.ok()) {

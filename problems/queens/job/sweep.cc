@@ -1,12 +1,12 @@
 #include "problems/queens/job/sweep.h"
 
 #include <google/protobuf/any.pb.h>
-#include <spdlog/spdlog.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "common/util/atomic_file.h"
+#include "common/util/log.h"
 #include "common/util/status.h"
 #include "common/util/words.h"
 #include "problems/queens/job/answers.h"
@@ -142,9 +142,9 @@ absl::Status WriteBfile(const std::string& column, bool by_rows, const OutputRea
     if (ended) return absl::OkStatus();
     ended = board.has_at_least();
     if (ended || (column == "queens" && board.example().empty())) {
-      spdlog::warn("{}x{} {}", board.rows(), board.columns(),
-                   ended ? "ran out of time, so the b-file ends before it"
-                         : "has no placement, and so no line");
+      LogWarning("{}x{} {}", board.rows(), board.columns(),
+                 ended ? "ran out of time, so the b-file ends before it"
+                       : "has no placement, and so no line");
       return absl::OkStatus();
     }
     const uint64_t value = column == "queens"      ? board.queens()

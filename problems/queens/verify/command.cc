@@ -1,7 +1,6 @@
 #include "problems/queens/verify/command.h"
 
-#include <spdlog/spdlog.h>
-
+#include "common/util/log.h"
 #include "common/util/printable.h"
 #include "common/util/status.h"
 #include "problems/graphs/files/graph_flags.h"
@@ -49,7 +48,7 @@ absl::Status VerifySets(const VerifyFlags& flags, LocalContext& context) {
   graph.total = question.total;
   graph.connected = question.connected;
   std::optional<graphs::VerifyRules> rules;
-  const auto warn = [](std::string_view message) { spdlog::warn("{}", Printable(message, 2000)); };
+  const auto warn = [](std::string_view message) { LogWarning("{}", Printable(message, 2000)); };
   DRAGNET_RETURN_IF_ERROR(graph.ReadEach(warn, [&](graphs::FileGraph given) {
     if (rules) return BadInput("sets are checked against one graph, and there are several");
     DRAGNET_ASSIGN_OR_RETURN(graphs::Wanted wanted, graph.WantedIn(given));
