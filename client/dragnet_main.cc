@@ -16,6 +16,7 @@
 #include "client/console/command_line.h"
 #include "client/console/signals.h"
 #include "common/programs/keeper_process.h"
+#include "common/util/log.h"
 #include "common/util/program.h"
 #include "common/util/status.h"
 
@@ -26,8 +27,6 @@
 #include <absl/log/log_sink_registry.h>
 #else
 #include <google/protobuf/stubs/logging.h>
-
-#include "common/util/log.h"
 #endif
 
 namespace dragnet {

@@ -60,8 +60,9 @@ function(dragnet_library name)
   endforeach()
 endfunction()
 
-# Only for a clean build with GCC. File by file, it would hide a missing #include.
-if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+# Only for a clean build with GCC. File by file, it would hide a missing #include, and ccache
+# would pass over whatever uses it.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/empty.cc CONTENT "")
   add_library(dragnet_precompiled OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cc)
   target_precompile_headers(dragnet_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.h)

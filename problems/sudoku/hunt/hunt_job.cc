@@ -39,9 +39,12 @@ class HuntRunner final : public ItemRunner {
             ? UnpackGrid(puzzles_.substr(item * kPackedSize, kPackedSize))
             : std::nullopt;
     if (!puzzle) return Failure("the pass has no puzzle {}", item);
-    const std::vector<Grid> solutions = climber_ ? PlainSolutions(*puzzle, 2) : std::vector<Grid>();
-    const Expansion expansion = ExpansionFor(CountClues(*puzzle), solutions.size() > 1, target_);
-    const bool climbed = climber_ && expansion.by_twins && Climb(*puzzle, solutions, sink);
+    const int clues = CountClues(*puzzle);
+    const bool may_climb = climber_ && clues >= TwinSearch::kFewestClues;
+    const std::vector<Grid> solutions =
+        may_climb ? PlainSolutions(*puzzle, 2) : std::vector<Grid>();
+    const Expansion expansion = ExpansionFor(clues, solutions.size() > 1, target_);
+    const bool climbed = may_climb && expansion.by_twins && Climb(*puzzle, solutions, sink);
     const auto neighbours =
         ExpandForHunt(*expander_, *puzzle, climbed ? expansion.after_twins : expansion.moves,
                       target_, sink.stop());
@@ -101,14 +104,20 @@ class HuntJob final : public SudokuJob {
 
   // The planner fails the hunt if its plain code refutes a new puzzle of a record class. Old ones
   // come again and again, so here the fast code keeps a bad worker from causing that.
-  absl::Status CheckResult(std::string_view /*pass_input*/, Range /*items*/,
+  absl::Status CheckResult(std::string_view pass_input, Range /*items*/,
                            std::string_view packed_records) const override {
     std::vector<Grid> rare;
     DRAGNET_RETURN_IF_ERROR(ForEachRecord(packed_records, [&](uint64_t item, auto record) {
       const HuntRecord parts(record);
       const std::optional<Grid> puzzle = UnpackGrid(parts.packed);
       if (!puzzle) return Failure("a record of item {} is not a packed puzzle", item);
-      if (!parts.loose && IsRecordClass(CountClues(*puzzle))) rare.push_back(*puzzle);
+      const int clues = CountClues(*puzzle);
+      const bool may_be_loose = AsksForPromises(pass_input) && clues >= TwinSearch::kFewestClues &&
+                                clues <= TwinSearch::kMostClues + 1;
+      if (parts.loose && !may_be_loose) {
+        return Failure("item {} cannot lead to a loose puzzle of {} clues", item, clues);
+      }
+      if (!parts.loose && IsRecordClass(clues)) rare.push_back(*puzzle);
       return absl::OkStatus();
     }));
     if (rare.empty()) return absl::OkStatus();

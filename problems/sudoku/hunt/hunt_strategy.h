@@ -26,7 +26,7 @@ constexpr bool IsRecordBeyond(int clues, int target) {
 constexpr bool Climbs(int target) { return target >= 35; }
 
 // Whether a hunt keeps only the first puzzle that it reaches of this one's family of twins. One
-// search serves them all, and none is wanted for its own sake.
+// search serves the best of them, and none is wanted for its own sake.
 bool StandsForItsFamily(int clues, bool loose, int target);
 
 inline constexpr int kHighestPromise = 255;

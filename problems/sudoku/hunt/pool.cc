@@ -3,7 +3,7 @@
 //   'W', sort, promise, a packed puzzle    it waits
 //   'K', the same, a family's fingerprint  it waits, and stands for its twins
 //   'T', sort, promise                     the newest such puzzle was taken
-//   'F', a fingerprint (8 bytes)           its puzzle must never wait again
+//   'F', a fingerprint (8 bytes)           its puzzle or family must never wait again
 //
 // A sort is the number of clues, plus kLoose for a loose puzzle.
 

@@ -1,4 +1,4 @@
-// The file under a hunt's pool. It is only ever appended to:
+// The file under a hunt's pool. Past its header, it is only ever appended to:
 //
 //   "DRAGPOOL", the version (4 bytes)
 //   frames: the payload's length (4 bytes), the first 8 bytes of its SHA-256, the payload

@@ -36,6 +36,7 @@ bool TwinSearch::Candidate::SurvivesRedundant(const Member& member) {
 bool TwinSearch::Search(const Grid& puzzle, const Grid& solution, const TwinMoves& moves,
                         const StopFlag& stop, std::vector<Neighbour>& found) {
   if (!twins_.Study(puzzle, solution, moves.step_down, found)) return false;
+  if (twins_.searched() == 0) return true;
   moves_ = moves;
   overflowed_ = false;
   FindWitnessed();

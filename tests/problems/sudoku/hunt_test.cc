@@ -406,6 +406,22 @@ TEST(SudokuHuntRecords, AreRefusedIfTheyCallAMinimalPuzzleLooseOrTheReverse) {
   EXPECT_TRUE(check(true));
 }
 
+TEST(SudokuHuntRecords, MayBeLooseOnlyIfDenseAndInAClimb) {
+  const auto job = OpenHuntJob(HuntOptions(39, 1)).value();
+  const auto is_taken = [&](int clues, const std::string& input) {
+    Random random(1);
+    const Grid puzzle = Thinned(RandomGrid(1, 0), clues, random);
+    std::string records;
+    AppendRecord(0, std::string(BytesOf(Pack(puzzle))) + '\7' + kLooseMark, records);
+    return job->CheckResult(input, {0, 1}, records).ok();
+  };
+  const std::string climb(1, kAsksForPromises);
+  EXPECT_TRUE(is_taken(38, climb));
+  EXPECT_FALSE(is_taken(38, ""));
+  EXPECT_FALSE(is_taken(17, climb));
+  EXPECT_FALSE(is_taken(60, climb));
+}
+
 TEST_F(SudokuHunt, PassesThroughLoosePuzzlesAndNeverCountsThemAcrossRestarts) {
   FakeHuntHost host;
   host.directory = directory_;

@@ -280,6 +280,34 @@ TEST(SudokuTwinSearch, MissesNoStepFromALoosePuzzle) {
   EXPECT_THAT(steps, testing::ElementsAre(0, 1));
 }
 
+// A bad worker can put any grid in a hunt's pool.
+TEST(SudokuTwinSearch, GivesNoRedundantClueWhateverItStartsFrom) {
+  Random random(9);
+  std::vector<Grid> starts = {
+      FromText(".39468..1....234...24.516.3..7.......462.58.72.8.7.5.6.1..4.7...753.21..482.173.5")
+          .value()};
+  for (Grid puzzle : LoosePuzzles(9, 6)) {
+    const Grid solution = SolutionOf(puzzle);
+    for (int added = 1 + random.Below(8); added > 0; --added) {
+      const int cell = random.Below(kCells);
+      puzzle[cell] = solution[cell];
+    }
+    starts.push_back(puzzle);
+  }
+  const TwinMoves moves = {
+      .most_doubts = 7, .drop_after_two = true, .step_down = true, .most_solutions = 4};
+  size_t checked = 0;
+  for (const Grid& start : starts) {
+    for (const Neighbour& neighbour : NeighboursOf(start, moves)) {
+      const Grid& found = neighbour.puzzle;
+      EXPECT_TRUE(neighbour.solutions == 1 ? PlainIsMinimal(found) : PlainIsLoose(found, 4))
+          << ToText(start) << " gave " << ToText(found);
+      ++checked;
+    }
+  }
+  EXPECT_GT(checked, 0);
+}
+
 TEST(SudokuFamily, HasOneFingerprintWhichOthersLack) {
   Random random(8);
   std::map<uint64_t, Grid> least_forms;
