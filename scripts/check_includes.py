@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 # What each part may include, along with whatever those parts may. A file belongs to the longest
 # of these paths that it lies under.
 BELOW: dict[str, list[str]] = {
+    "cmake": [],
     "common/util": [],
     "common/simd": ["common/util"],
     "common/records": ["common/util"],
