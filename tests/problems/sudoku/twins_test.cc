@@ -254,9 +254,9 @@ TEST(SudokuTwinSearch, CountsTheSolutionsOfLoosePuzzlesAndIsTheSameAtEveryLevel)
 TEST(SudokuTwinSearch, MissesNoStepFromALoosePuzzle) {
   constexpr int kSolutionsKept = 3;
   // Two additions to more solutions than this would keep the plain search for seconds.
-  constexpr size_t kSolutionsForPairs = 5;
+  constexpr size_t kSolutionsForPairs = 8;
   std::set<int> steps;
-  for (const Grid& puzzle : LoosePuzzles(7, 4)) {
+  for (const Grid& puzzle : LoosePuzzles(7, 6)) {
     std::set<Grid> expected;
     PlainAdditions(puzzle, PlainSolutions(puzzle, 100), 1, kSolutionsKept, expected);
     for (int cell = 0; cell < kCells; ++cell) {
