@@ -11,7 +11,6 @@
 #include <absl/synchronization/mutex.h>
 #include <google/protobuf/any.pb.h>
 #include <google/protobuf/generated_message_reflection.h>
-#include <google/protobuf/map_field_inl.h>
 #include <google/protobuf/wire_format.h>
 #include <grpcpp/grpcpp.h>
 
